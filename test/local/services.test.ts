@@ -124,6 +124,39 @@ describe("the table's stream", () => {
   });
 });
 
+describe("a batch of PartiQL inserts", () => {
+  const Statement = `INSERT INTO "${TableName}" VALUE {'pk': ?, 'sk': ?}`;
+  const insertAll = (pk, sks) =>
+    dynamodb.batchExecuteStatement({
+      Statements: sks.map((sk) => ({ Statement, Parameters: Object.values(keyOf(pk, sk)) })),
+    });
+
+  test("answers for each statement in order, replaces nothing, and bills a refusal as a write", async () => {
+    await put("inserted", "taken", "kept");
+    aws.setFaults({ rules: [{ kind: "throttle", sk: "hot" }] });
+    const before = aws.usage().total;
+    const { Responses } = await insertAll("inserted", ["hot", "taken", "free"]);
+    expect(Responses.map((each) => each.Error?.Code)).toEqual([
+      "ProvisionedThroughputExceeded",
+      "DuplicateItem",
+      undefined,
+    ]);
+    expect(aws.usage().total).toMatchObject({ calls: before.calls + 1, write_units: before.write_units + 2 });
+    expect((await query("inserted")).Items).toEqual([
+      keyOf("inserted", "free"),
+      { ...keyOf("inserted", "taken"), text: { S: "kept" } },
+    ]);
+  });
+
+  test.each([
+    ["26 statements", numbered(26, String)],
+    ["one key twice", ["a", "a"]],
+  ])("is refused whole with %s", async (_, sks) => {
+    expect(await outcomeOf(insertAll("refused", sks))).toBe("ValidationException");
+    expect((await query("refused")).Items).toEqual([]);
+  });
+});
+
 describe("faults", () => {
   test("throttling can be aimed, and can start late and run out", async () => {
     aws.setFaults({

@@ -38,7 +38,7 @@ export async function copyWrites(work) {
   const calls = spy.mock.calls.map(([command], n) => ({ command, client: spy.mock.contexts[n] }));
   spy.mockRestore();
   const writes = calls.filter(({ command }) =>
-    /^(Put|Update|Delete|BatchWrite)/.test(command.constructor.name),
+    /^(Put|Update|Delete|BatchWrite|BatchExecute)/.test(command.constructor.name),
   );
   return async () => {
     for (const { command, client } of writes) {

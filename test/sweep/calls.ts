@@ -1,6 +1,6 @@
 import { entriesOf } from "../../scripts/local/aws/table-request.ts";
 
-const WRITING = /^(Put|Update|Delete|BatchWrite|Send|Copy|Invoke)/;
+const WRITING = /^(Put|Update|Delete|BatchWrite|BatchExecute|Send|Copy|Invoke)/;
 
 /** What a call touches, as `{ pk, sk }`, with no `sk` for a whole partition. A user's images are one partition. */
 function placesOf({ service, input }) {

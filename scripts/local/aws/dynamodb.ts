@@ -5,6 +5,7 @@ import type { Storage } from "../storage.ts";
 import { AwsError, type Call, type JsonService } from "./call.ts";
 import { READS, runDynalite, WRITES } from "./dynalite.ts";
 import { itemBytes, readUnits, writeUnits } from "./item-size.ts";
+import { checkBatch, type Put, putOf, responseTo, type StatementResponse } from "./partiql.ts";
 import type { TableAccess } from "./table-access.ts";
 import { entriesOf, isStrong, partOf, type TableRequest } from "./table-request.ts";
 import type { Tables } from "./tables.ts";
@@ -17,6 +18,9 @@ interface TableResult {
   UnprocessedKeys?: Record<string, { Keys: object[] }>;
   UnprocessedItems?: object;
 }
+
+const throttled = (): AwsError =>
+  new AwsError(400, "ProvisionedThroughputExceededException", "Throughput exceeds the table's capacity");
 
 /** What a call that got as far as `access` costs, by table. */
 function billOf(
@@ -63,47 +67,24 @@ export class DynamoDb implements JsonService<TableRequest> {
 
   describe(request: TableRequest): { arns: string[]; entries: Entry[] } {
     const index = request.IndexName ? `/index/${request.IndexName}` : "";
-    const names = request.RequestItems ? Object.keys(request.RequestItems) : [request.TableName];
-    return {
-      arns: names.map((name) => arnOf("dynamodb", `table/${name}${index}`)),
-      entries: entriesOf(request),
-    };
+    const entries = entriesOf(request);
+    const names = request.TableName ? [request.TableName] : new Set(entries.map(({ table }) => table));
+    return { arns: [...names].map((name) => arnOf("dynamodb", `table/${name}${index}`)), entries };
   }
 
   async run(call: Call, request: TableRequest): Promise<object> {
-    const { operation, entries } = call;
+    const { operation } = call;
+    if (operation === "BatchExecuteStatement")
+      return this.insertAll(call, request.Statements?.map(putOf) ?? []);
     const isRead = READS.includes(operation);
     if (!isRead && !WRITES.includes(operation)) return runDynalite(this.storage.tables, operation, request);
     if (!this.faults.active) return this.perform(call, request);
 
-    const kind = isRead ? "read" : "write";
-    const partitionOf = ({ table, pk }: Entry): string => `${kind} ${table} ${pk}`;
     const batches = request.RequestItems;
-    const struck = this.faults.refusals(call, Boolean(batches));
-    const refused = entries.map(
-      (entry, n) =>
-        struck[n] ||
-        this.faults.isExhausted(partitionOf(entry), PARTITION_UNITS_PER_SECOND[kind]) ||
-        !this.faults.hasCapacity(kind, entry),
-    );
-    const admitted = entries.filter((_, n) => !refused[n]);
-    if (admitted.length === 0 && entries.length > 0) {
-      throw new AwsError(
-        400,
-        "ProvisionedThroughputExceededException",
-        "Throughput exceeds the table's capacity",
-      );
-    }
-
+    const { refused, settle } = this.admit(call, isRead ? "read" : "write", Boolean(batches));
     const units = noUnits();
     const part = batches ? { ...request, RequestItems: partOf(batches, (n) => !refused[n]) } : request;
-    const result = await this.perform(call, part, units).finally(() => {
-      const share = units[`${kind}_units`] / admitted.length;
-      for (const entry of admitted) {
-        this.faults.consume(partitionOf(entry), share);
-        this.faults.settleCapacity(kind, entry, share);
-      }
-    });
+    const result = await this.perform(call, part, units).finally(() => settle(units));
     if (!batches) return result;
     const left = partOf(batches, (n) => Boolean(refused[n]));
     if (!isRead) return { ...result, UnprocessedItems: left };
@@ -113,7 +94,56 @@ export class DynamoDb implements JsonService<TableRequest> {
     return { ...result, UnprocessedKeys: left };
   }
 
-  private async perform(call: Call, request: TableRequest, used?: Units): Promise<TableResult> {
+  /** Which of a call's entries are turned away. It throws if all are. The others' use must be told to `settle`. */
+  private admit(
+    call: Call,
+    kind: "read" | "write",
+    isBatch: boolean,
+  ): { refused: boolean[]; settle(used: Units): void } {
+    const { faults } = this;
+    const partitionOf = ({ table, pk }: Entry): string => `${kind} ${table} ${pk}`;
+    const struck = faults.refusals(call, isBatch);
+    const refused = call.entries.map(
+      (entry, n) =>
+        struck[n] ||
+        faults.isExhausted(partitionOf(entry), PARTITION_UNITS_PER_SECOND[kind]) ||
+        !faults.hasCapacity(kind, entry),
+    );
+    const admitted = call.entries.filter((_, n) => !refused[n]);
+    if (admitted.length === 0 && refused.length > 0) throw throttled();
+    return {
+      refused,
+      settle(used) {
+        const share = used[`${kind}_units`] / admitted.length;
+        for (const entry of admitted) {
+          faults.consume(partitionOf(entry), share);
+          faults.settleCapacity(kind, entry, share);
+        }
+      },
+    };
+  }
+
+  private async insertAll(call: Call, puts: readonly Put[]): Promise<{ Responses: StatementResponse[] }> {
+    checkBatch(puts);
+    const { refused, settle } = this.admit(call, "write", true);
+    const units = noUnits();
+    const [asPut, first] = [{ ...call, operation: "PutItem" }, refused.indexOf(false)];
+    const responses = puts.map((put, n) =>
+      responseTo(
+        put,
+        refused[n] ? Promise.reject(throttled()) : this.perform(asPut, put, units, n === first),
+      ),
+    );
+    return { Responses: await Promise.all(responses).finally(() => settle(units)) };
+  }
+
+  /** `isCall` is false for the later parts of what is one call to the meter. */
+  private async perform(
+    call: Call,
+    request: TableRequest,
+    used?: Units,
+    isCall = true,
+  ): Promise<TableResult> {
     if (this.onWrite && WRITES.includes(call.operation)) entriesOf(request).forEach(this.onWrite);
     const mayLag =
       READS.includes(call.operation) && !call.entries.some(({ table }) => isStrong(request, table));
@@ -133,6 +163,7 @@ export class DynamoDb implements JsonService<TableRequest> {
     } finally {
       if (access.written.length > 0 && !call.caller.onlyReading) this.lastWriteAt = Date.now();
       for (const [table, units] of billOf(call, request, access, result)) {
+        if (!isCall) units.calls = 0;
         this.meter.tableCall(call.caller.name, table, units);
         for (const sum of [call.caller.units, used]) if (sum) addUnits(sum, units);
       }

@@ -1,5 +1,6 @@
 import type { Entry } from "../faults.ts";
 import type { Item } from "./dynalite.ts";
+import { putOf, type Statement } from "./partiql.ts";
 
 type WriteRequest = { PutRequest?: { Item: Item }; DeleteRequest?: { Key: Item } };
 type TableBatch = WriteRequest[] | { Keys: Item[]; ConsistentRead?: boolean };
@@ -15,6 +16,7 @@ export interface TableRequest {
   KeyConditionExpression?: string;
   ExpressionAttributeValues?: Item;
   RequestItems?: Batches;
+  Statements?: Statement[];
 }
 
 /** The partition key's value is the one compared with `=`, which by convention comes first. */
@@ -32,6 +34,7 @@ function entryOf(table: string | undefined, key: Item | undefined): Entry {
 
 export function entriesOf(request: TableRequest): Entry[] {
   const { RequestItems, TableName: table, KeyConditionExpression: condition } = request;
+  if (request.Statements) return request.Statements.map(putOf).flatMap(entriesOf);
   if (RequestItems) {
     return Object.entries(RequestItems).flatMap(([name, batch]) =>
       keysOf(batch).map((key) => entryOf(name, key)),

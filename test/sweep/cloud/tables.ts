@@ -1,6 +1,7 @@
 import { ConditionalCheckFailedException } from "@aws-sdk/client-dynamodb";
 import { tableAttributes } from "../../../lambdas/contract/storage.ts";
 import { runDynalite } from "../../../scripts/local/aws/dynalite.ts";
+import { checkBatch, putOf, responseTo } from "../../../scripts/local/aws/partiql.ts";
 
 const { partitionKey, sortKey } = tableAttributes;
 const SCHEMA = {
@@ -79,6 +80,7 @@ export class Tables {
       const read = ([table, request]) => [table, this.#read(table, request.Keys, request)];
       return { Responses: Object.fromEntries(Object.entries(input.RequestItems).map(read)) };
     }
+    if (operation === "BatchExecuteStatement") return this.#insertAll(input.Statements.map(putOf));
     if (operation !== "Query") return this.#emulate(operation, input);
     const page = query(this.#partition(input.TableName, input.ExpressionAttributeValues[":pk"].S), input);
     return { ...page, Items: page.Items.map((item) => project(item, input.ProjectionExpression)) };
@@ -90,13 +92,23 @@ export class Tables {
       .map((item) => project(recode(item), ProjectionExpression));
   }
 
-  async #emulate(operation, input) {
-    let lastRead;
-    const store = {
+  async #insertAll(puts) {
+    checkBatch(puts);
+    const insert = (put) => responseTo(put, runDynalite(this.#store(), "PutItem", recode(put)));
+    return { Responses: await Promise.all(puts.map(insert)) };
+  }
+
+  #store(onRead = (item) => item) {
+    return {
       options: { maxItemSize: 400 * 1024 },
       getTable: (TableName, done) => done(null, { TableName, ...SCHEMA }),
-      getItemDb: (table) => this.#itemDb(table, (item) => (lastRead = item)),
+      getItemDb: (table) => this.#itemDb(table, onRead),
     };
+  }
+
+  async #emulate(operation, input) {
+    let lastRead;
+    const store = this.#store((item) => (lastRead = item));
     try {
       return recode(await runDynalite(store, operation, recode(input)));
     } catch (error) {
