@@ -7,39 +7,14 @@ import { ifPossible } from "../platform/degrade.ts";
 import { InterruptedError, isOverload } from "../platform/errors.ts";
 import { nextHop } from "../platform/tasks.ts";
 import { recordMetric } from "../platform/telemetry.ts";
-import { isActive, isOnline } from "../readers/head.ts";
-import { getHeads } from "../readers/head-store.ts";
-import { listFollowers } from "../relations/follower-store.ts";
 import { settleSocketsSoon } from "../signals/settle-soon.ts";
 import { signalFeeds } from "../signals/signals.ts";
 import { finishMarkingRange } from "./delivery-store.ts";
-import { FOLLOWERS_PER_PAGE, type Job } from "./job.ts";
+import type { Job } from "./job.ts";
+import { readPage } from "./pages.ts";
 
 /** Written in turn, so that the order of readers counts and one job cannot flood the table. */
 const READERS_PER_WAVE = 100;
-
-/** Those who are pushed to, the most recently active first, and those of them who have a socket. */
-async function activeAmong(
-  ctx: Context,
-  followers: readonly UserKey[],
-): Promise<{ readers: UserKey[]; online: UserKey[] }> {
-  // Taken before the read: whoever has lapsed by then starts a new epoch, and pulls what they missed.
-  const now = Date.now();
-  const active = [...(await getHeads(ctx, followers, "activeUntil", "sockets"))]
-    .filter(([, head]) => isActive(head, now))
-    .sort(([, a], [, b]) => (b.activeUntil ?? 0) - (a.activeUntil ?? 0));
-  return {
-    readers: active.map(([reader]) => reader),
-    online: active.flatMap(([reader, head]) => (isOnline(head, now) ? [reader] : [])),
-  };
-}
-
-async function readPage(ctx: Context, { postId, path, after }: Job): Promise<NonNullable<Job["page"]>> {
-  // One over, so that a range of exactly a page needs no second job.
-  const limit = FOLLOWERS_PER_PAGE + 1;
-  const { items, last } = await listFollowers(ctx, authorOf(postId), { path, after, limit });
-  return { ...(await activeAmong(ctx, items)), last };
-}
 
 /** Returns the readers whom an overload left out. */
 async function writeWave(

@@ -1,5 +1,6 @@
 import { job } from "../fan-out/job.ts";
 import { runInLane } from "../fan-out/lanes.ts";
+import { beginSmallJobs } from "../fan-out/small-jobs.ts";
 import { createContext } from "../platform/context.ts";
 import { queueConsumer } from "../platform/queue-consumer.ts";
 import { instrumented } from "../platform/telemetry.ts";
@@ -7,5 +8,10 @@ import { instrumented } from "../platform/telemetry.ts";
 const ctx = { ...createContext("background"), pressure: { reportedUntil: 0 } };
 
 export const handler = instrumented(
-  queueConsumer(ctx, { schema: job, queueOf: ({ lane }) => `${lane}LaneQueue`, handle: runInLane }),
+  queueConsumer(ctx, {
+    schema: job,
+    queueOf: ({ lane }) => `${lane}LaneQueue`,
+    beginTogether: beginSmallJobs,
+    handle: runInLane,
+  }),
 );

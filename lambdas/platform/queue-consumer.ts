@@ -3,6 +3,7 @@ import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
 import type { z } from "zod";
 import { inParallel } from "./batching.ts";
 import type { Context } from "./context.ts";
+import { ifPossible } from "./degrade.ts";
 import { InterruptedError, isOverload } from "./errors.ts";
 import { withPatience } from "./patience.ts";
 import type { QueueName } from "./queues.ts";
@@ -16,6 +17,8 @@ interface QueueWork<Ctx, Message> {
   readonly schema: z.ZodType<Message>;
   /** The queue that a message came from, and goes back to if it meets an overload. */
   queueOf(message: Message): QueueName;
+  /** Does what takes fewer calls for a whole batch, and returns each message with its progress. If it fails, they go on as they came. */
+  beginTogether?(ctx: Ctx, messages: readonly Message[]): Promise<readonly Message[]>;
   handle(ctx: Ctx, message: Message, invocation: Invocation): Promise<void>;
 }
 
@@ -25,11 +28,22 @@ interface QueueWork<Ctx, Message> {
  */
 export function queueConsumer<Ctx extends Context, Message>(
   ctx: Ctx,
-  { schema, queueOf, handle }: QueueWork<Ctx, Message>,
+  { schema, queueOf, beginTogether, handle }: QueueWork<Ctx, Message>,
 ): (event: SQSEvent, invocation: Invocation) => Promise<SQSBatchResponse> {
-  async function handleOrDefer(body: string, invocation: Invocation): Promise<void> {
+  async function begin({ Records }: SQSEvent): Promise<readonly Message[] | undefined> {
+    return beginTogether?.(
+      ctx,
+      Records.map(({ body }) => schema.parse(JSON.parse(body))),
+    );
+  }
+
+  async function handleOrDefer(
+    body: string,
+    begun: Message | undefined,
+    invocation: Invocation,
+  ): Promise<void> {
     const sent: { deferrals?: number } = JSON.parse(body);
-    const message = schema.parse(sent);
+    const message = begun ?? schema.parse(sent);
     try {
       await withPatience(invocation, () => handle(ctx, message, invocation));
     } catch (error) {
@@ -44,9 +58,11 @@ export function queueConsumer<Ctx extends Context, Message>(
   }
 
   return async (event, invocation) => {
-    const failures = await inParallel(event.Records, async ({ body, messageId }) => {
+    // Without patience, so that one message's throttled partition does not hold up the others.
+    const begun = await ifPossible("begin a batch together", begin(event));
+    const failures = await inParallel(event.Records.entries(), async ([n, { body, messageId }]) => {
       try {
-        await handleOrDefer(body, invocation);
+        await handleOrDefer(body, begun?.[n], invocation);
         return [];
       } catch (error) {
         logger.error("A message failed", { messageId, error });
