@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { UserKey } from "../contract/ids.ts";
 import type { Population } from "../contract/tasks.ts";
-import { groupBy, inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import { childrenOf, FAN, pathOf, type RangePath } from "../platform/key-ranges.ts";
 import type { Consistency } from "../platform/table.ts";
@@ -19,7 +18,7 @@ import { type Member, type Membership, writeMember } from "./member-store.ts";
 import { totalOfMembers, totalOfRanges } from "./totals.ts";
 
 /** A range with more members is split, which bounds what one recount reads. */
-const MAX_RANGE_SIZE = 512;
+export const MAX_RANGE_SIZE = 512;
 
 /** How long a range rests between sums. A post's sum moves its notification, which is a put and a delete, so this holds that to a write a second. */
 const REST_SECONDS = 2;
@@ -168,24 +167,4 @@ export async function sumRange(ctx: Context, population: Population, path: Range
     trySum(ctx, population, path, await getRangeCount(ctx, population, path, consistency)),
   );
   if (outcome) await passUp(ctx, population, path);
-}
-
-/** After members came in bulk. The wait grows with the `expected` count, so that an import stays linear. */
-export async function recountAfterImport(
-  ctx: Context,
-  grown: readonly { population: Population; expected: number }[],
-): Promise<void> {
-  const taskFor = (population: Population) => ({ type: "count.recount", population, path: "" }) as const;
-  const bySize = groupBy(grown, ({ expected }) => (expected <= MAX_RANGE_SIZE ? "small" : "large"));
-  await schedule(
-    ctx,
-    (bySize.get("small") ?? []).map(({ population }) => taskFor(population)),
-  );
-  await inParallel(bySize.get("large") ?? [], async ({ population, expected }) =>
-    debounce(ctx, taskFor(population), {
-      delaySeconds: Math.min(900, 2 + Math.floor(expected / 5000)),
-      dueAt: (await getRangeCount(ctx, population, "")).recountDueAt,
-      remember: (at) => rememberDue(ctx, population, "", { recountDueAt: at }),
-    }),
-  );
 }

@@ -1,7 +1,6 @@
 import { type UserKey, userKeyOf } from "../contract/ids.ts";
 import type { StoredAccount } from "../people/account.ts";
-import { createAccount, getAccounts } from "../people/account-store.ts";
-import { inParallel } from "../platform/batching.ts";
+import { createAccounts, getAccounts } from "../people/account-store.ts";
 import type { Context } from "../platform/context.ts";
 
 export interface KnownAccounts {
@@ -14,7 +13,7 @@ export interface KnownAccounts {
 export async function ensureAccounts(ctx: Context, userIds: readonly string[]): Promise<KnownAccounts> {
   const idsByKey = new Map(userIds.map((userId) => [userKeyOf(userId), userId]));
   const byKey = await getAccounts(ctx, [...idsByKey.keys()], "strong");
-  const unknown = [...idsByKey].filter(([key]) => !byKey.has(key));
-  await inParallel(unknown, async ([key, userId]) => byKey.set(key, await createAccount(ctx, userId)));
-  return { byKey, created: new Set(unknown.map(([key]) => key)) };
+  const unknown = new Map([...idsByKey].filter(([key]) => !byKey.has(key)));
+  for (const account of await createAccounts(ctx, [...unknown.values()])) byKey.set(account.key, account);
+  return { byKey, created: new Set(unknown.keys()) };
 }

@@ -1,7 +1,7 @@
 import type { FollowsSubmitted } from "../contract/events.ts";
 import type { UserKey } from "../contract/ids.ts";
 import { limits } from "../contract/limits.ts";
-import { recountAfterImport } from "../counts/recount.ts";
+import { countImported, type Growth } from "../counts/count-imported.ts";
 import { groupBy, inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import { type Envelope, reject } from "../platform/envelopes.ts";
@@ -14,7 +14,7 @@ import { settleFollow } from "../relations/follows.ts";
 import { addWhatFits } from "../relations/relation-limit.ts";
 import { putImportedFollows } from "../relations/relation-store.ts";
 import { settleSocketsSoon } from "../signals/settle-soon.ts";
-import { ensureAccounts } from "./accounts.ts";
+import { ensureAccounts, type KnownAccounts } from "./accounts.ts";
 import { followsIn, haveAccounts, type NamedFollow, overtaken, type Verdict, vet } from "./vet-follows.ts";
 
 /** Outdates the followers' views, and counts them and their followees as active where the record says so. */
@@ -54,6 +54,23 @@ async function writeWhatFits(ctx: Context, follows: readonly NamedFollow[]): Pro
   return left.flat();
 }
 
+function countFollowers(
+  ctx: Context,
+  follows: readonly NamedFollow[],
+  written: ReadonlySet<NamedFollow>,
+  { byKey }: KnownAccounts,
+): Promise<void> {
+  const growths = [...groupBy(follows, ({ to }) => to)].map(
+    ([id, named]): Growth => ({
+      population: { of: "followers", id },
+      before: byKey.get(id)?.count,
+      added: named.length,
+      isExact: named.every((follow) => written.has(follow)),
+    }),
+  );
+  return countImported(ctx, growths);
+}
+
 async function rejectOverLimit(ctx: Context, follows: readonly NamedFollow[]): Promise<void> {
   const byRecord = groupBy(follows, ({ submission }) => submission.record);
   await inParallel(byRecord, ([record, { length }]) =>
@@ -83,12 +100,6 @@ export async function importFollows(
   await inParallel(await overtaken(ctx, follows), (follow) => settleFollow(ctx, follow));
   const ofLiveAccounts = follows.filter((follow) => haveAccounts(follow, accounts.byKey));
   await invalidateViews(ctx, ofLiveAccounts, bounds);
-  await recountAfterImport(
-    ctx,
-    [...groupBy(follows, ({ to }) => to)].map(([id, { length }]) => ({
-      population: { of: "followers", id },
-      expected: (accounts.byKey.get(id)?.count ?? 0) + length,
-    })),
-  );
+  await countFollowers(ctx, follows, new Set(allowed), accounts);
   await rejectOverLimit(ctx, overLimit);
 }

@@ -8,18 +8,19 @@ import {
   newPostId,
   nonceOf,
   type PostId,
-  type PostKind,
   userKeyOf,
 } from "../contract/ids.ts";
 import { screeningTogether, screenPost } from "../moderation/screening.ts";
 import { type Account, existedAt } from "../people/account.ts";
-import { inParallel } from "../platform/batching.ts";
+import { chunk, inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
-import { attempt, type Envelope, type Setback } from "../platform/envelopes.ts";
+import { attempt, attemptAll, type Envelope, type Setback } from "../platform/envelopes.ts";
 import { Problem, UnprocessedError } from "../platform/errors.ts";
-import { submittedIdClaim } from "../posts/claim-store.ts";
-import { bodyOf, type PostBody } from "../posts/post.ts";
-import { getPost, insertPost } from "../posts/post-store.ts";
+import { stopIfOutOfTime } from "../platform/patience.ts";
+import type { Insertion } from "../platform/table.ts";
+import { submittedIdClaim, tryClaimSubmittedIds } from "../posts/claim-store.ts";
+import { bodyOf, type PostBody, type WrittenPost } from "../posts/post.ts";
+import { getPost, insertPost, tryInsertPosts } from "../posts/post-store.ts";
 import {
   kindOfBody,
   type PublishingContext,
@@ -28,7 +29,7 @@ import {
 } from "../publishing/prepare-post.ts";
 import { openViewer } from "../reading/viewer.ts";
 import { refuseIfSuspended } from "../sign-in/sign-in.ts";
-import { ensureAccounts } from "./accounts.ts";
+import { ensureAccounts, type KnownAccounts } from "./accounts.ts";
 
 /** How far the API's clock may be ahead of the stream's. */
 const SKEW_MS = 5000;
@@ -36,16 +37,28 @@ const SKEW_MS = 5000;
 /** How long a record waits for the post that it answers or quotes, which may be on its way through another shard. */
 const LINK_WAIT_MS = 15_000;
 
-async function idOf(
-  ctx: Context,
-  { event, arrivedAt }: Envelope<PostSubmitted>,
-  kind: PostKind,
-): Promise<PostId> {
+/** Bounds the posts that are ready but not yet stored, which a timeout would lose. */
+const POSTS_PER_STEP = 100;
+
+type Submission = Envelope<PostSubmitted>;
+
+const isLinked = ({ event }: Submission): boolean => Boolean(event.reply_to || event.quote_of);
+
+/** The id that the post gets if no earlier record has claimed its `id`. */
+function freshIdOf({ event, arrivedAt }: Submission): PostId {
+  const createdAt = Math.min(event.created_at ? Date.parse(event.created_at) : arrivedAt, arrivedAt);
+  const id = newPostId(userKeyOf(event.author_id), createdAt, nonceOf(event.id));
+  return asKind(id, kindOfBody(bodyOf(event)));
+}
+
+/** `claimed` is how the record's claim fared in its batch. */
+async function idOf(ctx: Context, submission: Submission, claimed: Insertion | undefined): Promise<PostId> {
+  const { event, arrivedAt } = submission;
   const author = userKeyOf(event.author_id);
   if (event.post_id === undefined) {
-    const createdAt = Math.min(event.created_at ? Date.parse(event.created_at) : arrivedAt, arrivedAt);
-    const freshId = asKind(newPostId(author, createdAt, nonceOf(event.id)), kind);
-    return submittedIdClaim(ctx, author, event.id).take(freshId);
+    if (claimed === "stored") return freshIdOf(submission);
+    const claim = submittedIdClaim(ctx, author, event.id);
+    return (claimed && (await claim.find())) ?? claim.take(freshIdOf(submission));
   }
   if (authorOf(event.post_id) !== author || createdAtOf(event.post_id) > arrivedAt + SKEW_MS) {
     throw new Problem("invalid_request", "post_id: was not issued to author_id");
@@ -67,14 +80,14 @@ async function checkLinks(
   return withCheckedLinks(viewer, body);
 }
 
-async function submitPost(
+/** The post to store, or undefined if it is known to be stored already. */
+async function postFor(
   ctx: PublishingContext,
-  envelope: Envelope<PostSubmitted>,
+  { event, arrivedAt }: Submission,
+  id: PostId,
   author: Account,
-): Promise<void> {
-  const { event, arrivedAt } = envelope;
+): Promise<WrittenPost | undefined> {
   let body = bodyOf(event);
-  const id = await idOf(ctx, envelope, kindOfBody(body));
   try {
     if (kindOf(id) !== kindOfBody(body))
       throw new Problem("invalid_request", "reply_to: an earlier record with this id said otherwise");
@@ -85,31 +98,73 @@ async function submitPost(
     }
   } catch (error) {
     // A repeat is no fault, even if it would be refused today.
-    if (await getPost(ctx, id)) return;
+    if (await getPost(ctx, id)) return undefined;
     throw error;
   }
   const imported = event.created_at ? true : undefined;
-  await insertPost(ctx, { ...(await preparePost(ctx, id, author, body)), imported });
+  return { ...(await preparePost(ctx, id, author, body)), imported };
+}
+
+async function storePosts(ctx: Context, ready: ReadonlyMap<Submission, WrittenPost>): Promise<Setback[]> {
+  const outcomes = await tryInsertPosts(ctx, [...ready.values()]);
+  const left = [...ready].filter((_, n) => !outcomes[n]);
+  const setbacks = await inParallel(left, ([submission, post]) =>
+    attempt(ctx, submission, () => insertPost(ctx, post)),
+  );
+  return setbacks.flat();
+}
+
+/** The claims are taken in batches, each post is checked by itself, and those that pass are stored in batches. */
+async function submitTogether(
+  ctx: PublishingContext,
+  submissions: readonly Submission[],
+  accounts: KnownAccounts["byKey"],
+): Promise<Setback[]> {
+  const accountOf = ({ event, arrivedAt }: Submission): Account | undefined => {
+    const account = accounts.get(userKeyOf(event.author_id));
+    return existedAt(account, arrivedAt) ? account : undefined;
+  };
+  const claiming = submissions.filter((each) => {
+    const account = accountOf(each);
+    return account && !account.suspended && each.event.post_id === undefined;
+  });
+  stopIfOutOfTime();
+  const outcomes = await tryClaimSubmittedIds(
+    ctx,
+    claiming.map((each) => ({ id: each.event.id, postId: freshIdOf(each) })),
+  );
+  const ready = new Map<Submission, WrittenPost>();
+  const setbacks = await inParallel(submissions, (submission) =>
+    attempt(ctx, submission, async () => {
+      const author = accountOf(submission);
+      // Dropped rather than rejected, because the rejected queue would keep the erased user's text.
+      if (!author) return;
+      refuseIfSuspended(author);
+      const id = await idOf(ctx, submission, outcomes[claiming.indexOf(submission)]);
+      const post = await postFor(ctx, submission, id, author);
+      if (post) ready.set(submission, post);
+    }),
+  );
+  return [...setbacks.flat(), ...(await storePosts(ctx, ready))];
 }
 
 /** Stores submitted posts under the API's rules. */
 export async function submitPosts(
   ctx: PublishingContext,
-  envelopes: readonly Envelope<PostSubmitted>[],
+  submissions: readonly Submission[],
 ): Promise<Setback[]> {
-  const accounts = await ensureAccounts(
+  const { byKey } = await ensureAccounts(
     ctx,
-    envelopes.map(({ event }) => event.author_id),
+    submissions.map(({ event }) => event.author_id),
   );
-  const together = screeningTogether(ctx);
-  const failures = await inParallel(envelopes, (envelope) =>
-    attempt(ctx, envelope, async () => {
-      const account = accounts.byKey.get(userKeyOf(envelope.event.author_id));
-      // Dropped rather than rejected, because the rejected queue would keep the erased user's text.
-      if (!existedAt(account, envelope.arrivedAt)) return;
-      refuseIfSuspended(account);
-      await submitPost(together, envelope, account);
-    }),
-  );
-  return failures.flat();
+  const screened = screeningTogether(ctx);
+  const submit = (some: readonly Submission[]): Promise<Setback[]> =>
+    attemptAll(screened, some, () => submitTogether(screened, some, byKey));
+
+  const setbacks: Setback[][] = [];
+  const unlinked = submissions.filter((each) => !isLinked(each));
+  for (const step of chunk(unlinked, POSTS_PER_STEP)) setbacks.push(await submit(step));
+  // A reply or a quote is stored as soon as it can be, since the next may refer to it.
+  setbacks.push(...(await inParallel(submissions.filter(isLinked), (linked) => submit([linked]))));
+  return setbacks.flat();
 }

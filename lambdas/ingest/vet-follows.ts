@@ -3,14 +3,14 @@ import { type UserKey, userKeyOf } from "../contract/ids.ts";
 import { limits } from "../contract/limits.ts";
 import { existedAt } from "../people/account.ts";
 import { getAccounts } from "../people/account-store.ts";
-import { isInForce } from "../people/user-rows.ts";
 import { groupBy, inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import type { Envelope } from "../platform/envelopes.ts";
 import { getHeads } from "../readers/head-store.ts";
-import { blocksBetween, followOf } from "../relations/follows.ts";
+import { blockedAmong } from "../relations/blocked-follows.ts";
+import { followOf } from "../relations/follows.ts";
 import { countRelations } from "../relations/relation-limit.ts";
-import { getRelations, isFollow, type Link, type Relation } from "../relations/relation-store.ts";
+import { getRelations, isFollow, type Link, nameOfLink } from "../relations/relation-store.ts";
 import type { KnownAccounts } from "./accounts.ts";
 
 export interface NamedFollow extends Link {
@@ -32,16 +32,6 @@ export interface Verdict {
 /** Shards that import at once overwrite each other's bounds, so one is trusted only far below the limit. */
 const isTrusted = (bound: number): boolean => bound <= limits.relations / 2;
 
-const nameOf = ({ type, from, to }: Link): string => `${type} ${from} ${to}`;
-
-async function lookUp(ctx: Context, links: readonly Link[]): Promise<Map<string, Relation>> {
-  return new Map((await getRelations(ctx, links, "strong")).map((relation) => [nameOf(relation), relation]));
-}
-
-function isBlocked({ from, to }: Link, found: ReadonlyMap<string, Relation>): boolean {
-  return blocksBetween(from, to).some((block) => isInForce(found.get(nameOf(block))));
-}
-
 export function haveAccounts({ from, to, version }: NamedFollow, accounts: KnownAccounts["byKey"]): boolean {
   return existedAt(accounts.get(from), version) && existedAt(accounts.get(to), version);
 }
@@ -60,7 +50,7 @@ export function followsIn(submissions: readonly Envelope<FollowsSubmitted>[]): N
         submission,
       }));
   });
-  return [...new Map(follows.map((follow) => [nameOf(follow), follow])).values()];
+  return [...new Map(follows.map((follow) => [nameOfLink(follow), follow])).values()];
 }
 
 /** Applies the API's rules. Follows that exist, or were ended after their record was sent, are in no list. */
@@ -70,16 +60,17 @@ export async function vet(
   { byKey, created }: KnownAccounts,
 ): Promise<Verdict> {
   const mayHaveHistory = follows.filter(({ from, to }) => !created.has(from) && !created.has(to));
-  const found = await lookUp(
-    ctx,
-    mayHaveHistory.flatMap((follow) => [follow, ...blocksBetween(follow.from, follow.to)]),
-  );
+  const [rows, blocked] = await Promise.all([
+    getRelations(ctx, mayHaveHistory, "strong"),
+    blockedAmong(ctx, mayHaveHistory),
+  ]);
+  const found = new Map(rows.map((row) => [nameOfLink(row), row]));
   const isNew = (follow: NamedFollow): boolean => {
-    const existing = found.get(nameOf(follow));
+    const existing = found.get(nameOfLink(follow));
     return !isFollow(existing) && (existing?.version ?? 0) < follow.version;
   };
   const isPermitted = (follow: NamedFollow): boolean =>
-    haveAccounts(follow, byKey) && !byKey.get(follow.from)?.suspended && !isBlocked(follow, found);
+    haveAccounts(follow, byKey) && !byKey.get(follow.from)?.suspended && !blocked.has(follow);
 
   const byPermission = groupBy(follows.filter(isNew), isPermitted);
   const verdict: Verdict = {
@@ -107,12 +98,9 @@ export async function vet(
 /** Those that a block or an erasure has overtaken since they were vetted. */
 export async function overtaken(ctx: Context, follows: readonly NamedFollow[]): Promise<NamedFollow[]> {
   const users = follows.flatMap(({ from, to }) => [from, to]);
-  const [blocks, accounts] = await Promise.all([
-    lookUp(
-      ctx,
-      follows.flatMap(({ from, to }) => blocksBetween(from, to)),
-    ),
+  const [blocked, accounts] = await Promise.all([
+    blockedAmong(ctx, follows),
     getAccounts(ctx, users, "strong"),
   ]);
-  return follows.filter((follow) => isBlocked(follow, blocks) || !haveAccounts(follow, accounts));
+  return follows.filter((follow) => blocked.has(follow) || !haveAccounts(follow, accounts));
 }

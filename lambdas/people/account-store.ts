@@ -1,5 +1,6 @@
 import { type UserKey, userKeyOf } from "../contract/ids.ts";
 import type { ImagePath } from "../media/image-paths.ts";
+import { inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import {
   allOf,
@@ -45,12 +46,25 @@ export async function getAccounts(
   return new Map(accounts.map((account) => [account.key, account]));
 }
 
+const newAccount = (userId: string): Account => ({ key: userKeyOf(userId), userId, revision: 0 });
+const itemOf = (account: Account) => ({ ...accountKey(account.key), kind: "account", ...account });
+
 /** Creates the account, or returns the one that was there first. */
 export async function createAccount(ctx: Context, userId: string): Promise<StoredAccount> {
-  const key = userKeyOf(userId);
-  const account: Account = { key, userId, revision: 0 };
-  if (await ctx.core.put({ ...accountKey(key), kind: "account", ...account }, isAbsent)) return account;
-  return (await getAccount(ctx, key, "strong")) ?? account;
+  const account = newAccount(userId);
+  if (await ctx.core.put(itemOf(account), isAbsent)) return account;
+  return (await getAccount(ctx, account.key, "strong")) ?? account;
+}
+
+/** `createAccount` for many users, in batches. */
+export async function createAccounts(ctx: Context, userIds: readonly string[]): Promise<StoredAccount[]> {
+  const accounts = userIds.map(newAccount);
+  const outcomes = await ctx.core.tryInsertAll(accounts.map(itemOf));
+  const taken = accounts.filter((_, n) => outcomes[n] === "taken").map(({ key }) => key);
+  const first = await getAccounts(ctx, taken, "strong");
+  return inParallel(accounts.entries(), async ([n, account]) =>
+    outcomes[n] ? (first.get(account.key) ?? account) : createAccount(ctx, account.userId),
+  );
 }
 
 /** Starts an erased account afresh. Undefined while its erasure is still running. */

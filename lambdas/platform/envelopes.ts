@@ -67,7 +67,7 @@ export async function reject(ctx: Context, record: StreamRecord, reason: string)
 export async function attempt<Event>(
   ctx: Context,
   { record }: Envelope<Event>,
-  work: () => Promise<void>,
+  work: () => Promise<unknown>,
 ): Promise<Setback[]> {
   try {
     stopIfOutOfTime();

@@ -1,4 +1,5 @@
 import {
+  BatchExecuteStatementCommand,
   BatchGetItemCommand,
   BatchWriteItemCommand,
   DeleteItemCommand,
@@ -15,6 +16,7 @@ import type { EnvKey } from "../contract/env.ts";
 import { ITEM_VERSION } from "../contract/storage.ts";
 import { chunk, inParallel, sendUntilDone, sendWhatFits } from "./batching.ts";
 import { env } from "./config.ts";
+import { ifPossible } from "./degrade.ts";
 import { hasName } from "./errors.ts";
 import {
   type Attributes,
@@ -22,6 +24,7 @@ import {
   type Change,
   type Condition,
   expressionsOf,
+  insertStatement,
   type Key,
   type Range,
   rangeQuery,
@@ -37,6 +40,9 @@ export interface Page<Item> {
   /** The sort key to go on after, absent at the end. */
   readonly last?: string;
 }
+
+/** Whether an item was stored, or its key was found taken. */
+export type Insertion = "stored" | "taken";
 
 /** The TTL attribute's value for an item that must last until `time`. */
 export function ttlAt(time: number): number {
@@ -157,6 +163,26 @@ export class Table {
       (await unlessConditionFails(patiently(() => this.dynamodb.send(new DeleteItemCommand(input))))) !==
       undefined
     );
+  }
+
+  /**
+   * Stores the items whose keys are free, in batches, and tells how each fared. It is a shortcut that never fails: where
+   * the outcome is undefined, the caller puts that item by itself, and so meets the throttle or the error.
+   */
+  async tryInsertAll(items: readonly Key[]): Promise<(Insertion | undefined)[]> {
+    const outcomes = new Map<Key, Insertion>();
+    // Of two items with one key, the first is sent.
+    await inParallel(chunk(distinct(items.toReversed()), WRITES_PER_CALL), async (batch) => {
+      const Statements = batch.map((item) => insertStatement(this.name, versioned(item)));
+      const call = this.dynamodb.send(new BatchExecuteStatementCommand({ Statements }));
+      const responses = (await ifPossible("insert a batch", call))?.Responses ?? [];
+      for (const [n, item] of batch.entries()) {
+        const response = responses[n];
+        if (response && !response.Error) outcomes.set(item, "stored");
+        if (response?.Error?.Code === "DuplicateItem") outcomes.set(item, "taken");
+      }
+    });
+    return items.map((item) => outcomes.get(item));
   }
 
   putAll<Item extends Key>(items: readonly Item[]): Promise<void> {

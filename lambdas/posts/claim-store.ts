@@ -1,9 +1,9 @@
-import { digest, type PostId, type UserKey } from "../contract/ids.ts";
+import { authorOf, digest, type PostId, type UserKey } from "../contract/ids.ts";
 import type { Account } from "../people/account.ts";
 import type { Context } from "../platform/context.ts";
 import { Problem } from "../platform/errors.ts";
 import { type Key, when } from "../platform/expressions.ts";
-import { ttlAt } from "../platform/table.ts";
+import { type Insertion, ttlAt } from "../platform/table.ts";
 import type { PostBody } from "./post.ts";
 import { fingerprintOf } from "./post-fields.ts";
 
@@ -64,4 +64,14 @@ export function idempotencyKeyClaim(ctx: Context, author: Account, key: string, 
 /** A stream record's `id`, or a server's `external_id`, stands for a post for ever. */
 export function submittedIdClaim(ctx: Context, author: UserKey, id: string): Claim {
   return claimAt(ctx, claimKey(author, "id", id), {});
+}
+
+/** Takes many such claims in batches, each for the post's author. */
+export function tryClaimSubmittedIds(
+  ctx: Context,
+  claims: readonly { id: string; postId: PostId }[],
+): Promise<(Insertion | undefined)[]> {
+  return ctx.core.tryInsertAll(
+    claims.map(({ id, postId }) => ({ ...claimKey(authorOf(postId), "id", id), postId })),
+  );
 }

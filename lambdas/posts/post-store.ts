@@ -6,7 +6,7 @@ import { accountKey } from "../people/account-store.ts";
 import type { Context } from "../platform/context.ts";
 import { allOf, isAbsent, isAtMost, type Key, removing, when } from "../platform/expressions.ts";
 import { updateInOrder } from "../platform/ordered-update.ts";
-import type { Consistency } from "../platform/table.ts";
+import type { Consistency, Insertion } from "../platform/table.ts";
 import type { StoredPost, WrittenPost } from "./post.ts";
 import { authorFieldsOf, tagFieldsOf } from "./post.ts";
 import { DELETED_FIELDS } from "./post-fields.ts";
@@ -80,9 +80,18 @@ export async function readTimelineTop(
   return { account, posts: items.filter((item) => item !== account).map(postOf), next: last };
 }
 
+const itemOf = ({ id, ...post }: WrittenPost) => ({ ...postKey(id), kind: "post", ...post });
+
 /** False if the post, or its tombstone, is there already. */
-export function insertPost(ctx: Context, { id, ...post }: WrittenPost): Promise<boolean> {
-  return ctx.core.put({ ...postKey(id), kind: "post", ...post }, isAbsent);
+export function insertPost(ctx: Context, post: WrittenPost): Promise<boolean> {
+  return ctx.core.put(itemOf(post), isAbsent);
+}
+
+export function tryInsertPosts(
+  ctx: Context,
+  posts: readonly WrittenPost[],
+): Promise<(Insertion | undefined)[]> {
+  return ctx.core.tryInsertAll(posts.map(itemOf));
 }
 
 /** Undefined if there is no such post, or only its tombstone. */

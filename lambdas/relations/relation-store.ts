@@ -43,6 +43,9 @@ export function relationKey({ type, from, to }: Link): Key {
   return { pk: partitionOf(from), sk: `${type}#${to}` };
 }
 
+/** Tells links apart, as the key of a map. */
+export const nameOfLink = ({ type, from, to }: Link): string => `${type} ${from} ${to}`;
+
 export function isRelationRow({ pk }: Key): boolean {
   return pk.startsWith(partitionOf(""));
 }

@@ -43,7 +43,12 @@ export class DataTable extends Construct {
     return this.readAnd(...WRITES);
   }
 
-  readAnd(...writes: (typeof WRITES)[number][]): Access {
+  /** With batches of inserts too. */
+  get readWriteInBulk(): Access {
+    return this.readAnd(...WRITES, "PartiQLInsert");
+  }
+
+  readAnd(...writes: ((typeof WRITES)[number] | "PartiQLInsert")[]): Access {
     const actions = [...READS, ...writes].map((action) => `dynamodb:${action}`);
     return {
       env: this.env,

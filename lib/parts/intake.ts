@@ -25,7 +25,7 @@ export class Intake extends Construct {
       memoryMb: 1024,
       batchSize: 200,
       needs: [
-        tables.core.readWrite,
+        tables.core.readWriteInBulk,
         tables.feed.readWrite,
         upkeep.tasks.send,
         live.signals.send,

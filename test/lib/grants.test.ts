@@ -21,6 +21,7 @@ const ACTIONS = {
   putAll: "BatchWriteItem",
   putWhatFits: "BatchWriteItem",
   deleteAll: "BatchWriteItem",
+  tryInsertAll: "PartiQLInsert",
 };
 
 function writesIn(bundle) {

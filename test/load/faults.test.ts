@@ -115,7 +115,7 @@ it.each([
   expect(summary.passed).toBe(false);
 });
 
-const killedIngest = { kind: "kill", function: "ingest", operation: "PutItem", sk: "p_", times: 1 };
+const killedIngest = { kind: "kill", function: "ingest", sk: "p_", times: 1 };
 const halfRefused = { kind: "partial", function: "operator", service: "kinesis", times: 3 };
 
 it.each([
@@ -133,6 +133,17 @@ it.each([
   expect(summary.problems).toEqual([]);
   expect(summary.fan_out_lag_ms.max).toBeGreaterThanOrEqual(leastLagMs);
   expect(page.includes("had to be resent")).toBe(plan.rules.includes(halfRefused));
+});
+
+it("passes a run that is held to AWS's limits, and says so", async () => {
+  const cast = castOf("limits", 0);
+  // Over a megabyte for one shard, in one call.
+  const posts = () => Array(300).fill({ author: cast.authors[0], text: `${"🎺".repeat(980)} #limits` });
+  stack.setFaults({ limits: true });
+  const { summary, page } = await play({ ...cast, posts });
+  expect(await trueState(cast)).toEqual({ follows: 2, stored: 300, delivered: 300, counted: 300 });
+  expect(summary).toMatchObject({ problems: [], faults: { limit: stack.status().faults.limit } });
+  expect(page).toMatch(/Faults were injected.*had to be resent|had to be resent.*Faults were injected/s);
 });
 
 it("gives a p99 of the delay when most deliveries come late, at full speed", async () => {

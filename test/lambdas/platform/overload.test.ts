@@ -94,7 +94,7 @@ test("a submitted post outlasts an overload at every stage, and keeps its time",
   const submittedAt = Date.now();
   for (const [name, target, ...subscribers] of [
     ["ingest", { table: "core" }, "ingest"],
-    ["overflow", { table: "core", operation: "PutItem" }, "ingest"],
+    ["overflow", { table: "core", sk: "p_" }, "ingest"],
     ["relay", { service: "kinesis" }, "relay"],
     ["planner", { table: "feed" }, "fanOut", "popular"],
   ]) {
