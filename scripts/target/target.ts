@@ -6,6 +6,7 @@ import { LambdaClient } from "@aws-sdk/client-lambda";
 import { S3Client } from "@aws-sdk/client-s3";
 import { SQSClient } from "@aws-sdk/client-sqs";
 import { DynamoDBDocumentClient } from "@aws-sdk/lib-dynamodb";
+import { StandardRetryStrategy } from "@smithy/core/retry";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import { retriesWithoutQuota } from "../../lambdas/platform/clients.ts";
 import type { Outputs } from "../../lib/outputs.ts";
@@ -85,21 +86,21 @@ function withPool(config: Access["config"]) {
   return { ...config, requestHandler };
 }
 
-/** A tool asks many queues at once, and with the SDK's three attempts a passing throttle would end a long run. */
+/** A tool makes many calls at once, and with the SDK's three attempts a passing throttle would end a long run. */
 const STORAGE_ATTEMPTS = 6;
 
 export type StorageClients = Pick<Target, "dynamodb" | "s3" | "sqs">;
 
 /** The clients that reach what a stack stores, whether or not the stack is still there. */
 export function storageClients(config: Access["config"]): StorageClients {
+  const patient = () => ({
+    ...withPool(config),
+    retryStrategy: retriesWithoutQuota(() => new StandardRetryStrategy(STORAGE_ATTEMPTS)),
+  });
   return {
-    dynamodb: new DynamoDBClient({
-      ...withPool(config),
-      retryStrategy: retriesWithoutQuota(),
-      cacheMiddleware: true,
-    }),
-    s3: new S3Client({ ...withPool(config), forcePathStyle: true, maxAttempts: STORAGE_ATTEMPTS }),
-    sqs: new SQSClient({ ...withPool(config), useQueueUrlAsEndpoint: false, maxAttempts: STORAGE_ATTEMPTS }),
+    dynamodb: new DynamoDBClient({ ...patient(), cacheMiddleware: true }),
+    s3: new S3Client({ ...patient(), forcePathStyle: true }),
+    sqs: new SQSClient({ ...patient(), useQueueUrlAsEndpoint: false }),
   };
 }
 
