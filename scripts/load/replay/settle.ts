@@ -12,6 +12,8 @@ type Sent = Submission | FollowsSubmitted;
 
 const RECORDS_PER_SHARD = 10;
 const POLL_MS = { local: 100, deployed: 500 };
+/** A long wait is looked at less often, since each look takes CPU from a local stack. It adds at most this share to the time. */
+const POLL_SHARE = 0.01;
 /** SQS's counts may be a minute behind, so a queue is known to be empty only once it has seemed so for longer. */
 export const DEFAULT_QUIET_SECONDS = 65;
 /** The least quiet when a record is missing, which may be a refused one, or one that is being retried. */
@@ -40,12 +42,13 @@ export class Tail {
 }
 
 async function until(isSettled: () => Promise<boolean>, pollMs: number, timeoutMs: number): Promise<void> {
-  const deadline = Date.now() + timeoutMs;
+  const startedAt = Date.now();
   while (!(await isSettled())) {
-    if (Date.now() > deadline) {
+    const waitedMs = Date.now() - startedAt;
+    if (waitedMs > timeoutMs) {
       throw new Error(`The stack has not settled in ${duration(timeoutMs)}. Allow it longer with --timeout.`);
     }
-    await sleep(pollMs);
+    await sleep(Math.max(pollMs, waitedMs * POLL_SHARE));
   }
 }
 

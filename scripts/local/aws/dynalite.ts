@@ -23,7 +23,7 @@ interface LevelIterator<Row> extends AsyncIterable<Row> {
 /** The part of abstract-level that is used here. */
 export interface Level {
   readonly status: string;
-  open(): Promise<void>;
+  open(options: { cacheSize: number; writeBufferSize: number }): Promise<void>;
   close(): Promise<void>;
   getSync<Value>(key: string): Value | undefined;
   batch(changes: Change[]): Promise<void>;
