@@ -21,31 +21,30 @@ function outcomeOf({ summary: { posts, follows, set_aside, feeds, trending } }: 
   return { posts, follows, set_aside, feeds, tags: trending.map(({ tag, posts }) => [tag, posts]) };
 }
 
+async function replayOn(checkout: string, args: readonly string[]): Promise<Replayed> {
+  const stack = await startCheckout(checkout);
+  return stack.replay(args).finally(stack.stop);
+}
+
+/** In turn, since at the same moment the slower would have the whole machine once the faster had ended. */
 async function compare(other: string, args: string[]): Promise<void> {
   console.log(`On emulators, not on AWS. ${describeMachine()}.\n`);
-  const [theirs, ours] = await Promise.all([startCheckout(other), startCheckout(packageRoot)]);
-  try {
-    const runs = await Promise.all([theirs.replay(args), ours.replay(args)]);
-    const rows = Object.entries(measures).map(([name, of]) => {
-      const [before, now] = [of(runs[0]), of(runs[1])];
-      return [name, shown(before), shown(now), shown(before / now)];
-    });
-    console.log(table([["", "the other", "this one", "ratio"], ...rows]));
-    console.log(`\nLoad over the last 1, 5 and 15 minutes: ${loadavg().map(shown).join(", ")}.`);
-    const [expected, found] = runs.map(outcomeOf);
-    const agree = isDeepStrictEqual(expected, found);
-    console.log(
-      agree ? "Both came to:" : `The other came to:\n${JSON.stringify(expected)}\nbut this one to:`,
-    );
-    console.log(JSON.stringify(found));
-    process.exitCode = agree ? 0 : 1;
-  } finally {
-    await Promise.all([theirs.stop(), ours.stop()]);
-  }
+  const runs = [await replayOn(other, args), await replayOn(packageRoot, args)] as const;
+  const rows = Object.entries(measures).map(([name, of]) => {
+    const [before, now] = [of(runs[0]), of(runs[1])];
+    return [name, shown(before), shown(now), shown(before / now)];
+  });
+  console.log(table([["", "the other", "this one", "ratio"], ...rows]));
+  console.log(`\nLoad over the last 1, 5 and 15 minutes: ${loadavg().map(shown).join(", ")}.`);
+  const [expected, found] = runs.map(outcomeOf);
+  const agree = isDeepStrictEqual(expected, found);
+  console.log(agree ? "Both came to:" : `The other came to:\n${JSON.stringify(expected)}\nbut this one to:`);
+  console.log(JSON.stringify(found));
+  process.exitCode = agree ? 0 : 1;
 }
 
 await new Command("npm run bench:replay --")
-  .description("Replay the same files on another checkout and on this one, at the same moment.")
+  .description("Replay the same files on another checkout and then on this one.")
   .argument("<checkout>", "the other checkout, built")
   .argument("<arguments...>", "for `fanfare replay`")
   .passThroughOptions()
