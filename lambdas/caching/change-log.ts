@@ -53,6 +53,12 @@ export async function logChanges(ctx: Context, changed: readonly string[]): Prom
 
 export async function logLateDeliveries(ctx: Context, until: number): Promise<void> {
   const time = Math.ceil(until / NOTICE_STEP_MS) * NOTICE_STEP_MS;
+  if (ctx.lateNotice.until === time) return;
+  await putLateNotice(ctx, time);
+  ctx.lateNotice.until = time;
+}
+
+async function putLateNotice(ctx: Context, time: number): Promise<void> {
   const sk = `${sortKeyAt(time)}#late`;
   const keys = Array.from({ length: COPIES }, (_, copy) => ({ pk: partitionOf(copy), sk }));
   // Reading first keeps a whole fleet of workers from writing to the same four items.

@@ -9,6 +9,7 @@ import { getAccounts } from "../people/account-store.ts";
 import { chunk, groupBy, inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import { markAnnounced } from "../posts/post-store.ts";
+import { hasFollowers } from "../relations/follower-store.ts";
 import { signalFeeds, signalFollowersOf } from "../signals/signals.ts";
 import { deliveryPlanFor } from "./delivery-rule.ts";
 import { beginMarking, currentThreshold, resumePushing } from "./delivery-store.ts";
@@ -49,7 +50,8 @@ async function planAuthor(
     if (plan === "demote") await resumePushing(ctx, key, Date.now());
     // Not only on the demotion itself, whose attempt may have died before it told the containers.
     if (plan === "demote" || Date.now() - demotedAt < TIMELINE_LIFETIME_MS) await logChanges(ctx, [key]);
-    return pushes;
+    // The count may lag, so only the list can tell that there is nobody to queue a job for.
+    return count > 0 || (await hasFollowers(ctx, key)) ? pushes : [];
   }
 
   const postIds = posts.map((post) => post.post_id);

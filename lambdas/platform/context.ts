@@ -19,6 +19,8 @@ export interface Context {
   readonly feed: Table;
   readonly queues: Queues;
   readonly tabs: Tabs;
+  /** The notice of late deliveries that this container last knew to be in the change log. */
+  readonly lateNotice: { until: number };
 }
 
 export function createContext(urgency: Urgency): Context {
@@ -30,5 +32,6 @@ export function createContext(urgency: Urgency): Context {
     feed: new Table(dynamodb, "feedTable"),
     queues: new Queues(),
     tabs: new Tabs(),
+    lateNotice: { until: 0 },
   };
 }

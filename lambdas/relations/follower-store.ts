@@ -43,6 +43,10 @@ export async function listFollowers(
   return { items: items.map((item) => item.sk), last };
 }
 
+export async function hasFollowers(ctx: Context, followee: UserKey): Promise<boolean> {
+  return (await ctx.core.query({ pk: partitionOf(followee), limit: 1 }, "strong")).items.length > 0;
+}
+
 export async function isFollower(ctx: Context, followee: UserKey, follower: UserKey): Promise<boolean> {
   return (await ctx.core.get(keyOf(followee, follower), "strong")) !== undefined;
 }

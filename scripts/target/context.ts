@@ -35,6 +35,7 @@ export function operatorContext({ dynamodb, s3, sqs }: StorageClients, resources
     feed: new Table(dynamodb, "feedTable"),
     queues: new Queues(sqs),
     tabs: new Tabs(),
+    lateNotice: { until: 0 },
   };
 }
 

@@ -69,3 +69,15 @@ test("a job that fails, or cannot be read, keeps none of its batch back", async 
   expect(await pipeline.run([{ consumer: "fan-out", event: { body: "{" } }, jobOf(posts[2])])).toBe(false);
   expect(await pushesOf(posts)).toEqual([0, 2, 2]);
 });
+
+test("an author with no followers gets no job, but one whose first follower is not counted yet does", async () => {
+  const [lonely, noticed, fan] = await newActors(pipeline, 3);
+  await fan.follow(noticed);
+  await fan.page();
+  const posts = [await lonely.post("hello"), await noticed.post("hello")];
+  await pipeline.settle(({ consumer }) => consumer === "fan-out" || consumer === "upkeep");
+  expect((await noticed.me()).follower_count).toBe(0);
+  expect(pipeline.pending.filter(({ consumer }) => consumer === "fan-out")).toHaveLength(1);
+  await pipeline.settle();
+  expect(await pushesOf(posts)).toEqual([0, 1]);
+});
