@@ -1,6 +1,7 @@
 import type { AttributeValue } from "aws-lambda";
 import { emulator, requireModule } from "./emulator.ts";
 import { rememberParses } from "./remember-parses.ts";
+import { rememberPartitions } from "./remember-partitions.ts";
 
 export type Item = Record<string, AttributeValue>;
 export type Change = { type: "put"; key: string; value: unknown } | { type: "del"; key: string };
@@ -46,6 +47,7 @@ export const dynalite: {
 } = requireModule("dynalite/db");
 
 for (const kind of ["condition", "projection"]) rememberParses(requireModule(`dynalite/db/${kind}Parser`));
+rememberPartitions(requireModule("dynalite/db"));
 
 export const READS = ["GetItem", "BatchGetItem", "Query", "Scan"];
 export const WRITES = ["PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem"];
