@@ -1,3 +1,4 @@
+import type { UserKey } from "../contract/ids.ts";
 import type { Population } from "../contract/tasks.ts";
 import { accountKey } from "../people/account-store.ts";
 import type { Context } from "../platform/context.ts";
@@ -132,6 +133,16 @@ export async function saveRangeCount(
   const isUnchanged = isAtMost(attributeOf(population, path, "countVersion"), version);
   const countVersion = Math.max(Date.now(), version + 1);
   return (await update(ctx, population, path, { ...change, countVersion }, isUnchanged)) !== undefined;
+}
+
+/** For accounts that have never been counted. True is where the count is known to be saved. */
+export function trySaveFirstCounts(
+  ctx: Context,
+  counts: readonly { followee: UserKey; count: number }[],
+): Promise<boolean[]> {
+  const countVersion = Date.now();
+  const changes = counts.map(({ followee, count }) => ({ ...accountKey(followee), count, countVersion }));
+  return ctx.core.tryFillAll(changes, "countVersion");
 }
 
 export async function rememberDue(

@@ -61,9 +61,9 @@ function countFollowers(
   { byKey }: KnownAccounts,
 ): Promise<void> {
   const growths = [...groupBy(follows, ({ to }) => to)].map(
-    ([id, named]): Growth => ({
-      population: { of: "followers", id },
-      before: byKey.get(id)?.count,
+    ([followee, named]): Growth => ({
+      followee,
+      before: byKey.get(followee)?.count,
       added: named.length,
       isExact: named.every((follow) => written.has(follow)),
     }),

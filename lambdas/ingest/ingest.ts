@@ -9,7 +9,7 @@ import { importFollows } from "./import-follows.ts";
 import { submitPosts } from "./submit-posts.ts";
 
 /** Bounds what one step of an import holds, and what a retry repeats. */
-const IMPORT_STEP = { count: 500, size: 3000 };
+const IMPORT_STEP = { count: 500, size: 10_000 };
 const FOLLOWERS_PER_PIECE = 100;
 
 const isPost = (each: Envelope<StreamEvent>): each is Envelope<PostSubmitted> =>

@@ -1,9 +1,4 @@
-import type {
-  AttributeValue,
-  BatchStatementRequest,
-  QueryCommandInput,
-  UpdateItemCommandInput,
-} from "@aws-sdk/client-dynamodb";
+import type { AttributeValue, QueryCommandInput, UpdateItemCommandInput } from "@aws-sdk/client-dynamodb";
 import { marshall } from "@aws-sdk/util-dynamodb";
 
 export type Attributes = Record<string, AttributeValue>;
@@ -98,15 +93,6 @@ export function expressionsOf({ set = {}, add = {}, condition }: Change): Expres
     ConditionExpression: test || undefined,
     ExpressionAttributeNames: names && Object.fromEntries(names),
     ExpressionAttributeValues: values.length > 0 ? attributesOf(Object.fromEntries(values)) : undefined,
-  };
-}
-
-/** PartiQL's INSERT is refused where the key is taken, which makes it the one conditional put that DynamoDB takes in batches. */
-export function insertStatement(table: string, item: Attributes): BatchStatementRequest {
-  const fields = Object.keys(item).map((name) => `'${name}': ?`);
-  return {
-    Statement: `INSERT INTO "${table}" VALUE {${fields.join(", ")}}`,
-    Parameters: Object.values(item),
   };
 }
 

@@ -1,6 +1,8 @@
 import {
   BatchExecuteStatementCommand,
   BatchGetItemCommand,
+  type BatchStatementRequest,
+  type BatchStatementResponse,
   BatchWriteItemCommand,
   DeleteItemCommand,
   type DynamoDBClient,
@@ -24,12 +26,12 @@ import {
   type Change,
   type Condition,
   expressionsOf,
-  insertStatement,
   type Key,
   type Range,
   rangeQuery,
 } from "./expressions.ts";
 import { patiently } from "./patience.ts";
+import { fillStatement, insertStatement } from "./statements.ts";
 
 const WRITES_PER_CALL = 25;
 
@@ -170,19 +172,19 @@ export class Table {
    * the outcome is undefined, the caller puts that item by itself, and so meets the throttle or the error.
    */
   async tryInsertAll(items: readonly Key[]): Promise<(Insertion | undefined)[]> {
-    const outcomes = new Map<Key, Insertion>();
-    // Of two items with one key, the first is sent.
-    await inParallel(chunk(distinct(items.toReversed()), WRITES_PER_CALL), async (batch) => {
-      const Statements = batch.map((item) => insertStatement(this.name, versioned(item)));
-      const call = this.dynamodb.send(new BatchExecuteStatementCommand({ Statements }));
-      const responses = (await ifPossible("insert a batch", call))?.Responses ?? [];
-      for (const [n, item] of batch.entries()) {
-        const response = responses[n];
-        if (response && !response.Error) outcomes.set(item, "stored");
-        if (response?.Error?.Code === "DuplicateItem") outcomes.set(item, "taken");
-      }
+    const responses = await this.tryStatements(items, (item) => insertStatement(this.name, item));
+    return responses.map((response) => {
+      if (response?.Error) return response.Error.Code === "DuplicateItem" ? "taken" : undefined;
+      return response && "stored";
     });
-    return items.map((item) => outcomes.get(item));
+  }
+
+  /** Adds attributes to the items that exist and lack `missing`, in batches. It never fails: true is where it is known to have worked. */
+  async tryFillAll<Change extends Key>(changes: readonly Change[], missing: string): Promise<boolean[]> {
+    const responses = await this.tryStatements(changes, (change) =>
+      fillStatement(this.name, change, missing),
+    );
+    return responses.map((response) => response !== undefined && !response.Error);
   }
 
   putAll<Item extends Key>(items: readonly Item[]): Promise<void> {
@@ -218,6 +220,20 @@ export class Table {
   putAndDeleteAll<Item extends Key>(items: readonly Item[], keys: readonly Key[]): Promise<void> {
     const deleted = new Set(keys.map(nameOf));
     return this.writeAll([...putsOf(items.filter((item) => !deleted.has(nameOf(item)))), ...deletesOf(keys)]);
+  }
+
+  /** An item has no response if its call failed, or an earlier one has its key. */
+  private async tryStatements(
+    items: readonly Key[],
+    statementOf: (item: Attributes) => BatchStatementRequest,
+  ): Promise<(BatchStatementResponse | undefined)[]> {
+    const responses = new Map<Key, BatchStatementResponse | undefined>();
+    await inParallel(chunk(distinct(items.toReversed()), WRITES_PER_CALL), async (batch) => {
+      const command = new BatchExecuteStatementCommand({ Statements: batch.map(versioned).map(statementOf) });
+      const result = await ifPossible("write a batch", this.dynamodb.send(command));
+      for (const [n, item] of batch.entries()) responses.set(item, result?.Responses?.[n]);
+    });
+    return items.map((item) => responses.get(item));
   }
 
   private async writeAll(requests: readonly WriteRequest[]): Promise<void> {

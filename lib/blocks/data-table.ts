@@ -9,6 +9,7 @@ import type { PartProps } from "./part.ts";
 
 const READS = ["GetItem", "BatchGetItem", "Query"] as const;
 const WRITES = ["PutItem", "UpdateItem", "DeleteItem", "BatchWriteItem"] as const;
+const STATEMENTS = ["PartiQLInsert", "PartiQLUpdate"] as const;
 
 /** An on-demand table with the contract's keys. Unless `props` say otherwise, it goes with the stack. */
 export class DataTable extends Construct {
@@ -43,12 +44,12 @@ export class DataTable extends Construct {
     return this.readAnd(...WRITES);
   }
 
-  /** With batches of inserts too. */
+  /** With conditional writes in batches too. */
   get readWriteInBulk(): Access {
-    return this.readAnd(...WRITES, "PartiQLInsert");
+    return this.readAnd(...WRITES, ...STATEMENTS);
   }
 
-  readAnd(...writes: ((typeof WRITES)[number] | "PartiQLInsert")[]): Access {
+  readAnd(...writes: (typeof WRITES | typeof STATEMENTS)[number][]): Access {
     const actions = [...READS, ...writes].map((action) => `dynamodb:${action}`);
     return {
       env: this.env,

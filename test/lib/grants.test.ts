@@ -22,6 +22,7 @@ const ACTIONS = {
   putWhatFits: "BatchWriteItem",
   deleteAll: "BatchWriteItem",
   tryInsertAll: "PartiQLInsert",
+  tryFillAll: "PartiQLUpdate",
 };
 
 function writesIn(bundle) {

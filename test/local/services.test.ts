@@ -124,7 +124,7 @@ describe("the table's stream", () => {
   });
 });
 
-describe("a batch of PartiQL inserts", () => {
+describe("a batch of PartiQL statements", () => {
   const Statement = `INSERT INTO "${TableName}" VALUE {'pk': ?, 'sk': ?}`;
   const insertAll = (pk, sks) =>
     dynamodb.batchExecuteStatement({
@@ -146,6 +146,19 @@ describe("a batch of PartiQL inserts", () => {
       keyOf("inserted", "free"),
       { ...keyOf("inserted", "taken"), text: { S: "kept" } },
     ]);
+  });
+
+  test("updates only an item that exists and meets the condition", async () => {
+    await Promise.all([put("updated", "bare"), writeAll([{ ...keyOf("updated", "full"), n: { N: "1" } }])]);
+    const { Responses } = await dynamodb.batchExecuteStatement({
+      Statements: ["absent", "bare", "full"].map((sk) => ({
+        Statement: `UPDATE "${TableName}" SET "n" = ? WHERE "pk" = ? AND "sk" = ? AND "n" IS MISSING`,
+        Parameters: [{ N: "2" }, ...Object.values(keyOf("updated", sk))],
+      })),
+    });
+    const refused = "ConditionalCheckFailed";
+    expect(Responses.map((each) => each.Error?.Code)).toEqual([refused, undefined, refused]);
+    expect((await query("updated")).Items.map(({ n }) => n.N)).toEqual(["2", "1"]);
   });
 
   test.each([

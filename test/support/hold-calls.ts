@@ -1,11 +1,14 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { vi } from "vitest";
 
-function isAimedAt({ operation, pk = "", sk = "" }, command) {
+function isAimedAt({ operation, pk = "", sk = "", text = "" }, command) {
   const input = JSON.stringify(command.input);
   const names = (attribute, prefix) => input.includes(`${attribute}":{"S":"${prefix}`);
   return (
-    command.constructor.name === `${operation}Command` && (!pk || names("pk", pk)) && (!sk || names("sk", sk))
+    command.constructor.name === `${operation}Command` &&
+    (!pk || names("pk", pk)) &&
+    (!sk || names("sk", sk)) &&
+    input.includes(text)
   );
 }
 

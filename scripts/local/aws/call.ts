@@ -40,9 +40,16 @@ export interface Call extends Subject {
   readonly operation: string;
 }
 
+/** What a call touches: its resources for IAM, and its items, records or messages for faults. */
+export interface Reach {
+  readonly arns: string[];
+  readonly entries: Entry[];
+  /** What IAM must allow, where that is not named after the operation. */
+  readonly actions?: string[];
+}
+
 /** A service that speaks AWS's JSON protocol. */
 export interface JsonService<Input = never> {
-  /** What a call touches: its resources for IAM, and its items, records or messages for faults. */
-  describe(input: Input): { arns: string[]; entries: Entry[] };
+  describe(input: Input): Reach;
   run(call: Call, input: Input): Promise<object>;
 }

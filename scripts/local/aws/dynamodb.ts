@@ -2,10 +2,10 @@ import { arnOf } from "../account.ts";
 import type { Entry, Faults } from "../faults.ts";
 import { addUnits, type Meter, noUnits, type Units } from "../meter.ts";
 import type { Storage } from "../storage.ts";
-import { AwsError, type Call, type JsonService } from "./call.ts";
+import { AwsError, type Call, type JsonService, type Reach } from "./call.ts";
 import { READS, runDynalite, WRITES } from "./dynalite.ts";
 import { itemBytes, readUnits, writeUnits } from "./item-size.ts";
-import { checkBatch, type Put, putOf, responseTo, type StatementResponse } from "./partiql.ts";
+import { checkBatch, responseTo, type StatementResponse, type StatementWrite, writeOf } from "./partiql.ts";
 import type { TableAccess } from "./table-access.ts";
 import { entriesOf, isStrong, partOf, type TableRequest } from "./table-request.ts";
 import type { Tables } from "./tables.ts";
@@ -65,17 +65,20 @@ export class DynamoDb implements JsonService<TableRequest> {
     private readonly meter: Meter,
   ) {}
 
-  describe(request: TableRequest): { arns: string[]; entries: Entry[] } {
+  describe(request: TableRequest): Reach {
     const index = request.IndexName ? `/index/${request.IndexName}` : "";
     const entries = entriesOf(request);
     const names = request.TableName ? [request.TableName] : new Set(entries.map(({ table }) => table));
-    return { arns: [...names].map((name) => arnOf("dynamodb", `table/${name}${index}`)), entries };
+    const actions = request.Statements && [
+      ...new Set(request.Statements.map((each) => writeOf(each).action)),
+    ];
+    return { arns: [...names].map((name) => arnOf("dynamodb", `table/${name}${index}`)), entries, actions };
   }
 
   async run(call: Call, request: TableRequest): Promise<object> {
     const { operation } = call;
     if (operation === "BatchExecuteStatement")
-      return this.insertAll(call, request.Statements?.map(putOf) ?? []);
+      return this.runStatements(call, request.Statements?.map(writeOf) ?? []);
     const isRead = READS.includes(operation);
     if (!isRead && !WRITES.includes(operation)) return runDynalite(this.storage.tables, operation, request);
     if (!this.faults.active) return this.perform(call, request);
@@ -123,17 +126,18 @@ export class DynamoDb implements JsonService<TableRequest> {
     };
   }
 
-  private async insertAll(call: Call, puts: readonly Put[]): Promise<{ Responses: StatementResponse[] }> {
-    checkBatch(puts);
+  private async runStatements(
+    call: Call,
+    writes: readonly StatementWrite[],
+  ): Promise<{ Responses: StatementResponse[] }> {
+    checkBatch(writes);
     const { refused, settle } = this.admit(call, "write", true);
-    const units = noUnits();
-    const [asPut, first] = [{ ...call, operation: "PutItem" }, refused.indexOf(false)];
-    const responses = puts.map((put, n) =>
-      responseTo(
-        put,
-        refused[n] ? Promise.reject(throttled()) : this.perform(asPut, put, units, n === first),
-      ),
-    );
+    const [units, first] = [noUnits(), refused.indexOf(false)];
+    const run = async ({ operation, request }: StatementWrite, n: number): Promise<unknown> => {
+      if (refused[n]) throw throttled();
+      return this.perform({ ...call, operation }, request, units, n === first);
+    };
+    const responses = writes.map((write, n) => responseTo(write, run(write, n)));
     return { Responses: await Promise.all(responses).finally(() => settle(units)) };
   }
 

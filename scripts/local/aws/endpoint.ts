@@ -16,11 +16,6 @@ const MAX_BODY_BYTES = 32 * 1024 * 1024;
 const CREDENTIAL = /^AWS4-HMAC-SHA256 Credential=([^/]+)\/\d+\/[^/]+\/([^/]+)\//;
 const WRITING = /^(Put|Update|Delete|BatchWrite|BatchExecute|Send|Copy)/;
 
-/** SQS grants a batch by the action of its single form, and DynamoDB grants statements by what they do. */
-function actionOf(operation: string): string {
-  return operation === "BatchExecuteStatement" ? "PartiQLInsert" : operation.replace(/Batch$/, "");
-}
-
 /** One URL for all of AWS. A call passes its caller's role, then the faults, and then reaches its emulator. */
 export class AwsEndpoint {
   private readonly services: Record<string, JsonService | undefined>;
@@ -88,9 +83,10 @@ export class AwsEndpoint {
     const target = this.services[service];
     if (!target) throw AwsError.unsupported(service);
     const input = parseJson(body);
-    const { arns, entries } = target.describe(input);
-    const action = `${service}:${actionOf(operation)}`;
-    for (const arn of arns) this.cloud.iam.require(caller.name, action, arn);
+    // SQS grants a batch operation by the action of its single form.
+    const { arns, entries, actions = [operation.replace(/Batch$/, "")] } = target.describe(input);
+    for (const action of actions)
+      for (const arn of arns) this.cloud.iam.require(caller.name, `${service}:${action}`, arn);
     const call = { caller, function: caller.name, service, operation, entries };
     if (this.cloud.faults.active) await this.applyFaults(call, response);
     sendJson(response, 200, await target.run(call, input), JSON_PROTOCOL);

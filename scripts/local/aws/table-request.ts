@@ -1,6 +1,6 @@
 import type { Entry } from "../faults.ts";
 import type { Item } from "./dynalite.ts";
-import { putOf, type Statement } from "./partiql.ts";
+import { type Statement, writeOf } from "./partiql.ts";
 
 type WriteRequest = { PutRequest?: { Item: Item }; DeleteRequest?: { Key: Item } };
 type TableBatch = WriteRequest[] | { Keys: Item[]; ConsistentRead?: boolean };
@@ -34,7 +34,7 @@ function entryOf(table: string | undefined, key: Item | undefined): Entry {
 
 export function entriesOf(request: TableRequest): Entry[] {
   const { RequestItems, TableName: table, KeyConditionExpression: condition } = request;
-  if (request.Statements) return request.Statements.map(putOf).flatMap(entriesOf);
+  if (request.Statements) return request.Statements.flatMap((each) => entriesOf(writeOf(each).request));
   if (RequestItems) {
     return Object.entries(RequestItems).flatMap(([name, batch]) =>
       keysOf(batch).map((key) => entryOf(name, key)),

@@ -30,13 +30,23 @@ async function importAround(record, aim, meanwhile) {
 }
 
 describe("an account's first count", () => {
-  const savingCount = { operation: "UpdateItem", sk: "~account" };
+  const savingCount = { operation: "BatchExecuteStatement", text: "UPDATE" };
   const countOf = async (star) => (await star.me()).follower_count;
 
   test("is saved by the import itself", async () => {
     const [star] = await newActors(pipeline, 1);
     await pipeline.run(await recordOf(star, newUserIds(3)));
     expect(await countOf(star)).toBe(3);
+  });
+
+  test("is left to a recount if its batch fails", async () => {
+    const [star, ...fans] = await newActors(pipeline, 3);
+    const record = await recordOf(star, idsOf(fans));
+    pipeline.setFaults({ rules: [{ kind: "error", operation: savingCount.operation }] });
+    expect(await pipeline.run(record)).toBe(true);
+    pipeline.setFaults();
+    await pipeline.settle();
+    expect(await countOf(star)).toBe(2);
   });
 
   test("takes in an import on another shard that saves first", async () => {
@@ -64,7 +74,7 @@ describe("an account's first count", () => {
     await star.block(foe);
     const early = newUserIds(2);
     const dying = await recordOf(star, early);
-    pipeline.setFaults({ rules: [{ kind: "error", ...savingCount }] });
+    pipeline.setFaults({ rules: [{ kind: "error", operation: "BatchWriteItem", pk: "reader#" }] });
     expect(await pipeline.run(dying)).toBe(false);
     pipeline.setFaults();
     await pipeline.run(await recordOf(star, [early[0], foe.id, ...newUserIds(3)]));

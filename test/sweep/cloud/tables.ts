@@ -1,7 +1,7 @@
 import { ConditionalCheckFailedException } from "@aws-sdk/client-dynamodb";
 import { tableAttributes } from "../../../lambdas/contract/storage.ts";
 import { runDynalite } from "../../../scripts/local/aws/dynalite.ts";
-import { checkBatch, putOf, responseTo } from "../../../scripts/local/aws/partiql.ts";
+import { checkBatch, responseTo, writeOf } from "../../../scripts/local/aws/partiql.ts";
 
 const { partitionKey, sortKey } = tableAttributes;
 const SCHEMA = {
@@ -80,7 +80,7 @@ export class Tables {
       const read = ([table, request]) => [table, this.#read(table, request.Keys, request)];
       return { Responses: Object.fromEntries(Object.entries(input.RequestItems).map(read)) };
     }
-    if (operation === "BatchExecuteStatement") return this.#insertAll(input.Statements.map(putOf));
+    if (operation === "BatchExecuteStatement") return this.#runStatements(input.Statements.map(writeOf));
     if (operation !== "Query") return this.#emulate(operation, input);
     const page = query(this.#partition(input.TableName, input.ExpressionAttributeValues[":pk"].S), input);
     return { ...page, Items: page.Items.map((item) => project(item, input.ProjectionExpression)) };
@@ -92,10 +92,11 @@ export class Tables {
       .map((item) => project(recode(item), ProjectionExpression));
   }
 
-  async #insertAll(puts) {
-    checkBatch(puts);
-    const insert = (put) => responseTo(put, runDynalite(this.#store(), "PutItem", recode(put)));
-    return { Responses: await Promise.all(puts.map(insert)) };
+  async #runStatements(writes) {
+    checkBatch(writes);
+    const run = (write) =>
+      responseTo(write, runDynalite(this.#store(), write.operation, recode(write.request)));
+    return { Responses: await Promise.all(writes.map(run)) };
   }
 
   #store(onRead = (item) => item) {
