@@ -3,6 +3,7 @@ import { samplesNeededFor } from "../results/thresholds.ts";
 import { Crowd } from "../users/crowd.ts";
 import { DeliveryProbe } from "../watch/delivery-probe.ts";
 import { Readers } from "../watch/readers.ts";
+import type { Sample } from "../watch/sample.ts";
 import { TrendProbe } from "../watch/trend-probe.ts";
 import { tagsToWatch } from "../watch/watched-tags.ts";
 import { noteStep, type Run } from "./run.ts";
@@ -24,8 +25,8 @@ async function* asSent({ runId, workload }: Run, shiftMs: number | undefined): A
   }
 }
 
-async function gather(run: Run, shiftMs: number | undefined): Promise<Company> {
-  const { target, sample, accounts, users, publicApi, thresholds = [] } = run;
+async function gather(run: Run, sample: Sample, shiftMs: number | undefined): Promise<Company> {
+  const { target, accounts, users, publicApi, thresholds = [] } = run;
   const { resumed } = run.results;
   // Posts that are there already would pass for instant deliveries.
   const timed = run.probes && !resumed;
@@ -86,8 +87,8 @@ async function sendAndSettle(run: Run, shiftMs: number | undefined, company: Com
 }
 
 /** Sends the posts among the run's readers and users, and waits until the stack has settled. */
-export async function playBurst(run: Run, shiftMs: number | undefined): Promise<void> {
-  const company = await gather(run, shiftMs);
+export async function playBurst(run: Run, sample: Sample, shiftMs: number | undefined): Promise<void> {
+  const company = await gather(run, sample, shiftMs);
   try {
     await sendAndSettle(run, shiftMs, company);
   } catch (error) {

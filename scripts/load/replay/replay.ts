@@ -14,7 +14,7 @@ import { openFeeds } from "../verify/open-feeds.ts";
 import { verify } from "../verify/verify.ts";
 import { accountsOf } from "../watch/accounts.ts";
 import { followArrivals, postIdsOf } from "../watch/arrivals.ts";
-import { sampleOf } from "../watch/sample.ts";
+import { type Sample, sampleOf } from "../watch/sample.ts";
 import type { Survey, Workload } from "../workload.ts";
 import { billOf } from "./bill.ts";
 import { type Mishaps, mishapsBetween, mishapsOf } from "./mishaps.ts";
@@ -56,7 +56,6 @@ async function prepare(
   requireMeasurable(thresholds, { follows: survey.follows, readers, users });
   const accounts = readers > 0 || users ? await accountsOf(workload, users?.count) : [];
   const publicApi = users && (await publicApiFor(target, accounts, users.count));
-  const sample = await sampleOf(submissionsOf(runId, workload.posts(), survey.linkedIds), workload.follows());
   const mishapsAtStart = await mishapsOf(target);
   const results: Run["results"] = {
     run_id: runId,
@@ -84,7 +83,6 @@ async function prepare(
     target,
     workload,
     survey,
-    sample,
     accounts,
     publicApi,
     writes: [],
@@ -98,9 +96,12 @@ async function setProfiles({ target, workload, survey, progress }: Run): Promise
   await sendProfiles(target.api, workload.profiles?.() ?? [], () => progress.advance());
 }
 
-/** Settling even with no follows lets an interrupted run's records land before the run is looked for. */
-async function importFollows(run: Run): Promise<void> {
-  const { target, workload, survey, sample, progress, results } = run;
+/**
+ * Returns the run's sample, which is drawn while the stack works. Settling even with no follows lets an
+ * interrupted run's records land before the run is looked for.
+ */
+async function importFollows(run: Run): Promise<Sample> {
+  const { target, workload, survey, runId, progress, results } = run;
   const startedAt = performance.now();
   const tail = new Tail();
   if (survey.follows > 0) progress.begin("Sending follows", survey.follows);
@@ -109,13 +110,18 @@ async function importFollows(run: Run): Promise<void> {
     progress.advance(record.follower_ids.length);
   });
   if (survey.follows > 0) progress.begin("Importing follows");
-  noteStep(run, "follows", startedAt, await settle(target, tail, run));
+  const [sample, settledAt] = await Promise.all([
+    sampleOf(submissionsOf(runId, workload.posts(), survey.linkedIds), workload.follows()),
+    settle(target, tail, run),
+  ]);
+  noteStep(run, "follows", startedAt, settledAt);
   results.arrivals = { follows: await followArrivals(target, sample.follows) };
+  return sample;
 }
 
 /** The stack itself remembers a run: its posts tell whether it has begun, and the first how it was shifted. */
-async function startOf(run: Run): Promise<{ resumed: boolean; shiftMs?: number }> {
-  const { target, workload, survey, sample, runId, time } = run;
+async function startOf(run: Run, sample: Sample): Promise<{ resumed: boolean; shiftMs?: number }> {
+  const { target, workload, survey, runId, time } = run;
   const { value: first } = await submissionsOf(runId, workload.posts()).next();
   const stored: string | undefined = first && (await findPostId(target, first));
   const resumed = stored !== undefined || (await postIdsOf(target, sample.posts)).size > 0;
@@ -143,13 +149,13 @@ async function play(run: Run): Promise<void> {
   const { target, workload, runId, writes, progress, results } = run;
   const atStart = await usageOf(target);
   await setProfiles(run);
-  await importFollows(run);
+  const sample = await importFollows(run);
   const afterFollows = await usageOf(target);
   if (run.verify) await openFeeds(target.api, workload, progress);
-  const { resumed, shiftMs } = await startOf(run);
+  const { resumed, shiftMs } = await startOf(run, sample);
   results.resumed = resumed;
   const beforePosts = await usageOf(target);
-  await playBurst(run, shiftMs);
+  await playBurst(run, sample, shiftMs);
   const atEnd = await usageOf(target);
   if (atStart && afterFollows && beforePosts && atEnd && !resumed) {
     results.usage = billOf({ from: atStart, to: afterFollows }, { from: beforePosts, to: atEnd });

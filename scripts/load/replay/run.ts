@@ -5,7 +5,6 @@ import type { Results } from "../results/summary.ts";
 import type { Threshold } from "../results/thresholds.ts";
 import type { CrowdPlan } from "../users/crowd.ts";
 import type { UserWrite } from "../users/writes.ts";
-import type { Sample } from "../watch/sample.ts";
 import type { Survey, Workload } from "../workload.ts";
 import type { SettleOptions } from "./settle.ts";
 
@@ -30,7 +29,6 @@ export interface Run extends ReplayOptions {
   readonly target: Target;
   readonly workload: Workload;
   readonly survey: Survey;
-  readonly sample: Sample;
   /** Who the readers and the users are. */
   readonly accounts: readonly string[];
   /** The users' way to the API. */
