@@ -26,10 +26,11 @@ async function replayOn(checkout: string, args: readonly string[]): Promise<Repl
   return stack.replay(args).finally(stack.stop);
 }
 
-/** In turn, since at the same moment the slower would have the whole machine once the faster had ended. */
-async function compare(other: string, args: string[]): Promise<void> {
+async function compare(other: string, args: string[], { inTurn }: { inTurn?: true }): Promise<void> {
   console.log(`On emulators, not on AWS. ${describeMachine()}.\n`);
-  const runs = [await replayOn(other, args), await replayOn(packageRoot, args)] as const;
+  const runs = inTurn
+    ? ([await replayOn(other, args), await replayOn(packageRoot, args)] as const)
+    : await Promise.all([replayOn(other, args), replayOn(packageRoot, args)]);
   const rows = Object.entries(measures).map(([name, of]) => {
     const [before, now] = [of(runs[0]), of(runs[1])];
     return [name, shown(before), shown(now), shown(before / now)];
@@ -44,9 +45,10 @@ async function compare(other: string, args: string[]): Promise<void> {
 }
 
 await new Command("npm run bench:replay --")
-  .description("Replay the same files on another checkout and then on this one.")
+  .description("Replay the same files on another checkout and on this one, at the same moment.")
   .argument("<checkout>", "the other checkout, built")
   .argument("<arguments...>", "for `fanfare replay`")
+  .option("--in-turn", "run the other first, and then this one")
   .passThroughOptions()
   .action(compare)
   .parseAsync();
