@@ -7,15 +7,17 @@ import { packageRoot } from "../../lib/package-root.ts";
 import { emptyProject, tool } from "./project.ts";
 
 const sources = {
-  "a tarball": async (project) => {
+  tarball: async (project) => {
     await project.run("npm", "pack", "--silent", packageRoot);
     return `./${readdirSync(project.dir).find((name) => name.endsWith(".tgz"))}`;
   },
   // This installs the last commit, not the working tree.
-  "a git URL": async () => `git+${pathToFileURL(packageRoot)}`,
+  git: async () => `git+${pathToFileURL(packageRoot)}`,
 };
 
-describe.each(Object.entries(sources))("installed from %s", (_name, source) => {
+const chosen = Object.entries(sources).filter(([name]) => name === (process.env.PACKAGE_SOURCE ?? name));
+
+describe.each(chosen)("installed from %s", (_name, source) => {
   const project = emptyProject();
   const installed = join(project.dir, "node_modules", "fanfare-feed");
 
