@@ -41,7 +41,7 @@ export interface Call extends Subject {
 }
 
 /** What a call touches: its resources for IAM, and its items, records or messages for faults. */
-export interface Reach {
+export interface CallTargets {
   readonly arns: string[];
   readonly entries: Entry[];
   /** What IAM must allow, where that is not named after the operation. */
@@ -50,6 +50,6 @@ export interface Reach {
 
 /** A service that speaks AWS's JSON protocol. */
 export interface JsonService<Input = never> {
-  describe(input: Input): Reach;
+  describe(input: Input): CallTargets;
   run(call: Call, input: Input): Promise<object>;
 }

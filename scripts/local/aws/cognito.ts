@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Entry } from "../faults.ts";
 import type { Issuer } from "../gateway/issuer.ts";
 import type { UserPoolSpec } from "../template/user-pool.ts";
-import { AwsError, type Call, type JsonService } from "./call.ts";
+import { AwsError, type Call, type CallTargets, type JsonService } from "./call.ts";
 
 interface PoolRequest {
   UserPoolId?: string;
@@ -31,7 +30,7 @@ export class Cognito implements JsonService<PoolRequest> {
     private readonly issuer: Issuer,
   ) {}
 
-  describe(request: PoolRequest): { arns: string[]; entries: Entry[] } {
+  describe(request: PoolRequest): CallTargets {
     return { arns: [this.poolOf(request).arn], entries: [{ pk: request.Username }] };
   }
 

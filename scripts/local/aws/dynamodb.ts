@@ -2,7 +2,7 @@ import { arnOf } from "../account.ts";
 import type { Entry, Faults } from "../faults.ts";
 import { addUnits, type Meter, noUnits, type Units } from "../meter.ts";
 import type { Storage } from "../storage.ts";
-import { AwsError, type Call, type JsonService, type Reach } from "./call.ts";
+import { AwsError, type Call, type CallTargets, type JsonService } from "./call.ts";
 import { READS, runDynalite, WRITES } from "./dynalite.ts";
 import { itemBytes, readUnits, writeUnits } from "./item-size.ts";
 import { checkBatch, responseTo, type StatementResponse, type StatementWrite, writeOf } from "./partiql.ts";
@@ -65,7 +65,7 @@ export class DynamoDb implements JsonService<TableRequest> {
     private readonly meter: Meter,
   ) {}
 
-  describe(request: TableRequest): Reach {
+  describe(request: TableRequest): CallTargets {
     const index = request.IndexName ? `/index/${request.IndexName}` : "";
     const entries = entriesOf(request);
     const names = request.TableName ? [request.TableName] : new Set(entries.map(({ table }) => table));

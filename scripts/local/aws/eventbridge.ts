@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { ACCOUNT, arnOf, REGION } from "../account.ts";
-import type { Entry, Faults } from "../faults.ts";
+import type { Faults } from "../faults.ts";
 import type { Meter } from "../meter.ts";
 import type { Storage } from "../storage.ts";
 import type { BusSpec } from "../template/buses.ts";
-import { AwsError, type Call, type JsonService } from "./call.ts";
+import { AwsError, type Call, type CallTargets, type JsonService } from "./call.ts";
 
 const PREFIX = "event~";
 const KEPT_EVENTS = 10_000;
@@ -79,7 +79,7 @@ export class EventBridge implements JsonService<PutRequest> {
     return (await this.storage.list<BusEvent>(PREFIX)).map(([, event]) => event);
   }
 
-  describe({ Entries = [] }: PutRequest): { arns: string[]; entries: Entry[] } {
+  describe({ Entries = [] }: PutRequest): CallTargets {
     const entries = Entries.map(({ DetailType, Detail }) => ({ text: () => `${DetailType} ${Detail}` }));
     return { arns: [...new Set(Entries.map(busArnOf))], entries };
   }

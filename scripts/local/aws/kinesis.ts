@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { KinesisStreamRecord } from "aws-lambda";
 import { arnOf, REGION } from "../account.ts";
-import type { Entry, Faults } from "../faults.ts";
+import type { Faults } from "../faults.ts";
 import type { Meter } from "../meter.ts";
 import type { Storage } from "../storage.ts";
 import type { StreamSpec } from "../template/deployment.ts";
-import { AwsError, type Call, type JsonService } from "./call.ts";
+import { AwsError, type Call, type CallTargets, type JsonService } from "./call.ts";
 import { emulator, requireModule } from "./emulator.ts";
 import { RecordStream } from "./record-stream.ts";
 
@@ -92,7 +92,7 @@ export class Kinesis implements JsonService<StreamRequest> {
     }
   }
 
-  describe(request: StreamRequest): { arns: string[]; entries: Entry[] } {
+  describe(request: StreamRequest): CallTargets {
     const entries = (request.Records ?? [request]).map(({ PartitionKey, Data = "" }) => ({
       pk: PartitionKey,
       text: () => Buffer.from(Data, "base64").toString(),

@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { arnOf } from "../account.ts";
-import type { Entry, Faults } from "../faults.ts";
+import type { Faults } from "../faults.ts";
 import type { Meter } from "../meter.ts";
 import type { Storage } from "../storage.ts";
 import type { QueueSpec } from "../template/deployment.ts";
-import { AwsError, type Call, type JsonService } from "./call.ts";
+import { AwsError, type Call, type CallTargets, type JsonService } from "./call.ts";
 import { type Message, type Queue, runFauxqs, SqsStore } from "./fauxqs.ts";
 
 const PREFIX = "message~";
@@ -59,7 +59,7 @@ export class Sqs implements JsonService<QueueRequest> {
     for (const { queue, message } of stored) this.store.getQueueByName(queue)?.enqueue(message);
   }
 
-  describe(request: QueueRequest): { arns: string[]; entries: Entry[] } {
+  describe(request: QueueRequest): CallTargets {
     const entries = (request.Entries ?? [request]).map(({ MessageBody = "" }) => ({
       text: () => MessageBody,
     }));
