@@ -16,7 +16,7 @@ export function rememberPartitions(db: KeyMaker): void {
   db.createKey = (item, table, keySchema = table.KeySchema) => {
     const [partition, sort] = keySchema.map(({ AttributeName }) => item[AttributeName]);
     if (partition?.S === undefined || !sort) return createKey(item, table, keySchema);
-    let prefix = prefixes.get(partition.S);
+    let prefix = prefixes.peek(partition.S);
     if (prefix === undefined) {
       prefix = createKey(item, table, keySchema.slice(0, 1));
       prefixes.set(partition.S, prefix);
