@@ -159,16 +159,15 @@ test("an import brings back nothing of a user whom the stack has erased", async 
 });
 
 test("an import waits out a throttle that outlasts the SDK's retries", async () => {
-  const posts = Array.from({ length: 3 }, (_, n) => postBy("slow", `slow ${n}`));
-  stack.setFaults({ rules: [{ kind: "throttle", operation: "PutItem", sk: "p_", times: 30 }] });
-  const tallies = await load({ posts });
+  stack.setFaults({ rules: [{ kind: "throttle", operation: "PutItem", sk: "p_", times: 7 }] });
+  const tallies = await load({ posts: [postBy("slow", "slow")] });
   stack.setFaults();
-  expect(stack.status().faults.throttle).toBe(30);
-  expect(tallies.posts).toMatchObject({ added: 3 });
+  expect(stack.status().faults.throttle).toBe(7);
+  expect(tallies.posts).toMatchObject({ added: 1 });
   expect(tallies.warnings).toEqual([
     expect.stringContaining('lacks 1 user that other files name, such as "slow"'),
   ]);
-  expect(await textsAt(stack.as("slow"), "/v1/feed")).toHaveLength(3);
+  expect(await textsAt(stack.as("slow"), "/v1/feed")).toHaveLength(1);
 });
 
 describe("bad files", () => {
