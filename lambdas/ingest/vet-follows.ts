@@ -8,7 +8,7 @@ import type { Context } from "../platform/context.ts";
 import type { Envelope } from "../platform/envelopes.ts";
 import { getHeads } from "../readers/head-store.ts";
 import { blockedAmong } from "../relations/blocked-follows.ts";
-import { followOf } from "../relations/follows.ts";
+import { followOf, isAcceptedByOpening } from "../relations/follows.ts";
 import { countRelations } from "../relations/relation-limit.ts";
 import { getRelations, isFollow, type Link, nameOfLink } from "../relations/relation-store.ts";
 import type { KnownAccounts } from "./accounts.ts";
@@ -67,7 +67,8 @@ export async function vet(
   const found = new Map(rows.map((row) => [nameOfLink(row), row]));
   const isNew = (follow: NamedFollow): boolean => {
     const existing = found.get(nameOfLink(follow));
-    return !isFollow(existing) && (existing?.version ?? 0) < follow.version;
+    if (isFollow(existing) || isAcceptedByOpening(existing, byKey.get(follow.to))) return false;
+    return (existing?.version ?? 0) < follow.version;
   };
   const isPermitted = (follow: NamedFollow): boolean =>
     haveAccounts(follow, byKey) && !byKey.get(follow.from)?.suspended && !blocked.has(follow);

@@ -1,5 +1,5 @@
 import type { UserKey } from "../contract/ids.ts";
-import { existedAt, isPresent } from "../people/account.ts";
+import { existedAt, isPresent, type StoredAccount } from "../people/account.ts";
 import { getAccount, getAccounts } from "../people/account-store.ts";
 import { isInForce, type Writer } from "../people/user-rows.ts";
 import type { Context } from "../platform/context.ts";
@@ -38,12 +38,21 @@ async function mayStand(ctx: Context, { from, to, version = 0 }: Relation): Prom
   return !isBlocked && existedAt(accounts.get(from), version) && existedAt(accounts.get(to), version);
 }
 
+/** Going public accepts a request at once, though its row says so only when it is settled. */
+export function isAcceptedByOpening(
+  follow: Relation | undefined,
+  followee: StoredAccount | undefined,
+): boolean {
+  if (follow?.state !== "requested" || !isPresent(followee)) return false;
+  return (followee.openedAt ?? 0) >= (follow.version ?? 0);
+}
+
 /** Listed first, and the account read after: going public writes the account and then reads the list, so one side sees the other. */
 async function advanceRequest(ctx: Context, request: Relation): Promise<boolean> {
   await setRequestRow(ctx, request, true);
   const followee = await getAccount(ctx, request.to, "strong");
   if (!isPresent(followee)) return false;
-  if (followee.private && (followee.openedAt ?? 0) < (request.version ?? 0)) return true;
+  if (followee.private && !isAcceptedByOpening(request, followee)) return true;
   await moveFollow(ctx, request, "pending");
   return false;
 }

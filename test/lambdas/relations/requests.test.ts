@@ -64,6 +64,29 @@ test("an import needs no approval", async () => {
   expect(await idsIn(owner, "listFollowRequests")).toEqual([]);
 });
 
+test.each([
+  ["stays public", [false]],
+  ["is private again", [false, true]],
+])(
+  "an import leaves a request that going public has accepted to notify, if the account %s",
+  async (_, changes) => {
+    const [owner, asker] = await privateAccount(1);
+    await asker.follow(owner);
+    await pipeline.settle();
+    for (const isPrivate of changes) await owner.update({ private: isPrivate });
+    await pipeline.collect();
+    const accepting = pipeline.pending.splice(0);
+
+    pipeline.advance(1000);
+    await pipeline.submit({ type: "follows.submitted", followee_id: owner.id, follower_ids: [asker.id] });
+    await pipeline.settle();
+    pipeline.pending.push(...accepting);
+    await pipeline.settle();
+    expect((await owner.me()).follower_count).toBe(1);
+    expect(await owner.list("listNotifications")).toMatchObject([{ type: "follow", unread: true }]);
+  },
+);
+
 test("only its author may repost or quote a private account's post", async () => {
   const [owner, fan] = await privateAccount(1);
   await fan.follow(owner);
