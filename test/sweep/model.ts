@@ -21,6 +21,8 @@ export class SceneModel extends Model {
   blocklist = [];
   erased = new Set();
   erasedAt = new Map();
+  /** By user: the posts and mentions that came before their erasure. Order decides, since requests overlap in time. */
+  beforeErasure = new Map();
   signedInAt = new Map();
 
   get subject() {
@@ -90,6 +92,7 @@ export class SceneModel extends Model {
     for (const each of [this.likers, this.reposters, this.markers]) each.delete(user);
     this.erased.add(user);
     this.erasedAt.set(user, at);
+    this.beforeErasure.set(user, new Set(this.posts.flatMap((post) => [post, post.mention])));
   }
 
   profileOf(user) {

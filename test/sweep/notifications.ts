@@ -7,11 +7,13 @@ function actsTowards(model, user) {
   const timed = (type, actors, target, post) =>
     [...actors].map((actor) => ({ type, actor, post, at: model.timeOf(actor, target) }));
   const authorOf = (name) => model.replies.find((reply) => reply.name === name)?.author ?? "bob";
-  const ofPost = ({ name, author, createdAt, replyTo, original, mention }) => {
-    const act = (type, at) => [{ type, actor: author, at, post: name }];
-    if (replyTo && authorOf(replyTo) === user) return act("reply", createdAt);
-    if (original && authorOf(original) === user) return act("quote", createdAt);
-    return mention?.user === user ? act("mention", mention.at) : [];
+  const ofPost = (post) => {
+    const { name, author, createdAt, replyTo, original, mention } = post;
+    const act = (type, cause, at) =>
+      model.beforeErasure.get(user)?.has(cause) ? [] : [{ type, actor: author, at, post: name }];
+    if (replyTo && authorOf(replyTo) === user) return act("reply", post, createdAt);
+    if (original && authorOf(original) === user) return act("quote", post, createdAt);
+    return mention?.user === user ? act("mention", mention, mention.at) : [];
   };
   const reactions = [
     ...timed("like", model.likers, "likers", "subject"),
@@ -22,7 +24,7 @@ function actsTowards(model, user) {
     ...timed("follow_request", model.sourcesOf("requests", user), user),
     ...(user === "bob" ? reactions : []),
     ...model.posts.flatMap(ofPost),
-  ].filter(({ actor, at }) => actor !== user && at > (model.erasedAt.get(user) ?? 0));
+  ].filter(({ actor, at }) => actor !== user && at !== undefined);
 }
 
 const describe = ({ type, actors, count, unread }) =>
