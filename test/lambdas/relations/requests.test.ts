@@ -87,6 +87,23 @@ test.each([
   },
 );
 
+test("a late import does not approve the new request of a follower who was removed meanwhile", async () => {
+  const [owner, asker] = await privateAccount(1);
+  await asker.follow(owner);
+  await owner.accept(asker);
+  await pipeline.settle();
+  await pipeline.submit({ type: "follows.submitted", followee_id: owner.id, follower_ids: [asker.id] });
+  await pipeline.collect();
+  const importing = pipeline.pending.splice(0);
+
+  pipeline.advance(1000);
+  await owner.succeed("removeFollower", { params: { user_id: asker.id } });
+  await asker.follow(owner);
+  expect(await pipeline.run(importing)).toBe(true);
+  await pipeline.settle();
+  expect(await asker.see(owner)).toMatchObject({ requested: true, following: false, follower_count: 0 });
+});
+
 test("only its author may repost or quote a private account's post", async () => {
   const [owner, fan] = await privateAccount(1);
   await fan.follow(owner);
