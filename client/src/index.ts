@@ -1,8 +1,9 @@
-export { type CreatePostOptions, FanfareClient } from "./client.ts";
+export { FanfareClient } from "./client.ts";
 export { FanfareError } from "./error.ts";
 export { newIdempotencyKey } from "./idempotency.ts";
 export type { ImageFile } from "./images.ts";
 export type { LiveOptions, LiveUpdate } from "./live.ts";
+export type { CreatePostOptions } from "./methods/posts.ts";
 export type { Pager } from "./pager.ts";
 export type { Arrivals, PollOptions } from "./polling.ts";
 export * from "./store/index.ts";
