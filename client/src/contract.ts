@@ -105,6 +105,26 @@ export type Image = {
   alt: string | null;
 };
 
+export type Link = {
+  url: string;
+  /** The author's word for what is there, so show the address's host beside it. */
+  title: string;
+  description: string | null;
+  media_id: string | null;
+  image: LinkImage | null;
+};
+
+export type LinkImage = {
+  media_id: string;
+  /** Unless the post is public, it is signed and lasts 45 to 60 minutes. */
+  url: string;
+  thumbnail_url: string | null;
+  /** In pixels, as displayed. */
+  width: number | null;
+  height: number | null;
+  alt: string | null;
+};
+
 /** A referenced post. It is null if the post is deleted, or hidden from the viewer. */
 export type LinkedPost = {
   post_id: string;
@@ -118,6 +138,9 @@ export type LinkedPost = {
   geo: Geo | null;
   category: string | null;
   custom: Record<string, unknown> | null;
+  /** Show it in place of all the post's content until that is opened. */
+  content_warning: string | null;
+  link: Link | null;
   reply_to: string | null;
   /** The first post of its thread. Null unless it is a reply. */
   root_id: string | null;
@@ -194,12 +217,33 @@ export type NewGroup = {
   custom?: Record<string, unknown> | null | undefined;
 };
 
+/** A preview that the app has made. The server fetches nothing. */
+export type NewLink = {
+  url: string;
+  title: string;
+  description?: string | null | undefined;
+  /** An uploaded image. */
+  media_id?: string | null | undefined;
+};
+
+export type NewPoll = {
+  options: Array<string>;
+  /** From the post's `created_at`. */
+  closes_in_seconds: number;
+  /** Whether a voter may choose several options. */
+  multiple?: boolean | null | undefined;
+};
+
 export type NewPost = {
   text?: string | undefined;
   media_ids?: Array<string> | null | undefined;
   geo?: Geo | null | undefined;
   category?: string | null | undefined;
   custom?: Record<string, unknown> | null | undefined;
+  /** Shown in place of the post until it is opened. */
+  content_warning?: string | null | undefined;
+  link?: NewLink | null | undefined;
+  poll?: NewPoll | null | undefined;
   reply_to?: string | null | undefined;
   quote_of?: string | null | undefined;
   /** `public` by default. A reply has its root's. */
@@ -259,6 +303,9 @@ export type Post = {
   geo: Geo | null;
   category: string | null;
   custom: Record<string, unknown> | null;
+  /** Show it in place of all the post's content until that is opened. */
+  content_warning: string | null;
+  link: Link | null;
   reply_to: string | null;
   /** The first post of its thread. Null unless it is a reply. */
   root_id: string | null;
@@ -291,10 +338,20 @@ export type Post = {
   score_parts?: ScoreParts | undefined;
 };
 
-/** What is left out is kept. A null `custom` removes it. */
+/** What is left out is kept, and null removes a field. */
 export type PostEdit = {
   text?: string | undefined;
+  /** All of its media in order: those that it keeps, and new uploads. */
+  media_ids?: Array<string> | null | undefined;
+  /** New alt texts, by media id. */
+  alt?: Record<string, string | null> | undefined;
+  geo?: Geo | null | undefined;
+  category?: string | null | undefined;
   custom?: Record<string, unknown> | null | undefined;
+  /** Shown in place of the post until it is opened. */
+  content_warning?: string | null | undefined;
+  link?: NewLink | null | undefined;
+  poll?: RepeatedPoll | null | undefined;
   visibility?: "public" | "followers" | "mentioned" | "self" | undefined;
   reply_policy?: "everyone" | "following" | "mentioned" | "nobody" | undefined;
   /** It cannot be changed. */
@@ -332,6 +389,14 @@ export type ProfileUpdate = {
 export type ReadMarkUpdate = {
   /** The `id` of a notification. */
   up_to: string;
+};
+
+/** It cannot be changed. */
+export type RepeatedPoll = {
+  options?: Array<unknown> | undefined;
+  closes_in_seconds?: number | undefined;
+  closes_at?: string | undefined;
+  multiple?: boolean | null | undefined;
 };
 
 export type Report = {
@@ -509,6 +574,8 @@ export type ProblemCode =
   | "limit_reached"
   | "last_owner"
   | "access_cannot_widen"
+  | "poll_is_fixed"
+  | "poll_closed"
   | "erasure_in_progress"
   | "cursor_expired"
   | "body_too_large"

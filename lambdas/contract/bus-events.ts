@@ -12,8 +12,24 @@ export interface CommonDetail {
   readonly at: string;
 }
 
+/** What an author may add to a post's text and media. */
+export interface PostExtras {
+  readonly content_warning: string | null;
+  readonly link: {
+    readonly url: string;
+    readonly title: string;
+    readonly description: string | null;
+    readonly media_id: string | null;
+  } | null;
+  readonly poll: {
+    readonly options: readonly string[];
+    readonly closes_in_seconds: number;
+    readonly multiple: boolean;
+  } | null;
+}
+
 /** A post as its author wrote it, whoever may see it. */
-export interface EventPost {
+export interface EventPost extends PostExtras {
   readonly post_id: string;
   readonly kind: "post" | "reply" | "repost";
   /** Empty in a repost. */

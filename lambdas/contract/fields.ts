@@ -10,7 +10,7 @@ const LONE_SURROGATE = /\p{Surrogate}/u;
 const COUNTRY_CODES = new Set([...Object.keys(iso31661Alpha2ToAlpha3), "XK"]);
 
 /** Caps a string's length in code points, as JSON Schema counts it. */
-function atMost(max: number, text: z.ZodString = z.string()): z.ZodString {
+export function atMost(max: number, text: z.ZodString = z.string()): z.ZodString {
   return text
     .refine(
       (value) => value.length <= 2 * max && [...value].length <= max,
@@ -21,7 +21,7 @@ function atMost(max: number, text: z.ZodString = z.string()): z.ZodString {
 }
 
 const nonEmpty = z.string().min(1, "must not be empty");
-const visibleLine = z
+export const visibleLine = z
   .string()
   .overwrite(asOneLine)
   .refine((text) => !isBlank(text), "must not be blank")
@@ -44,8 +44,10 @@ export const postText = atMost(limits.textLength);
 export const label = atMost(limits.labelLength, visibleLine);
 export const tag = atMost(limits.tagLength * MAX_FOLDED_GROWTH + "#".length, nonEmpty);
 export const handle = z.string().regex(/^\w{3,30}$/, "must be 3 to 30 of A-Z, a-z, 0-9 and _");
-export const bio = atMost(limits.bioLength, z.string().overwrite(withoutControls));
-export const altText = atMost(limits.altLength, z.string().overwrite(withoutControls));
+export const plainText = z.string().overwrite(withoutControls);
+export const bio = atMost(limits.bioLength, plainText);
+export const altText = atMost(limits.altLength, plainText);
+export const contentWarning = atMost(limits.contentWarningLength, plainText);
 
 function faultOfCustom(json: string): string | undefined {
   if (!json.startsWith("{")) return "must be a JSON object";

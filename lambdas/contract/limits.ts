@@ -8,6 +8,9 @@ export const limits = {
   /** How many of a post's distinct hashtags count in trends and hashtag timelines. */
   filedTags: 30,
   mentions: 10,
+  contentWarningLength: 200,
+  link: { urlLength: 2000, titleLength: 200, descriptionLength: 300 },
+  poll: { minOptions: 2, maxOptions: 6, minSeconds: 5 * 60, maxSeconds: 30 * 86_400 },
   bioLength: 500,
   customBytes: 4096,
   customDepth: 8,
@@ -27,6 +30,8 @@ export const limits = {
   thumbnailSide: 480,
   altLength: 1500,
   bodyBytes: 16 * 1024,
+  /** An edit may be a whole post as it was read, with each image's alt text and the post that it quotes. */
+  editBodyBytes: 128 * 1024,
   /** One user's open reports on one post, user or group. */
   openReports: 10,
   /** How long a report keeps its copy of the images once it is resolved. */

@@ -1,3 +1,5 @@
+import type { PostExtras } from "./bus-events.ts";
+
 // What the owner's `moderator` function is asked, and what it answers.
 
 type Custom = Readonly<Record<string, unknown>> | null;
@@ -10,7 +12,7 @@ export interface ModeratedImage {
 }
 
 /** A post as it would be stored. */
-export interface ModeratedPost {
+export interface ModeratedPost extends PostExtras {
   /** Null for a new post. */
   readonly post_id: string | null;
   readonly text: string;
@@ -47,7 +49,7 @@ interface CommonRequest {
   /** The format's version. New fields and new types of request keep it. */
   readonly v: 1;
   readonly user_id: string;
-  /** A new post's images, a new avatar, or the images of a post whose edit may widen its visibility. */
+  /** A new avatar, or a post's images and its link's. An edit has them only if it changes one, or may widen the post. */
   readonly images: readonly ModeratedImage[];
 }
 

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { groupCard, replyPolicy, visibility } from "./audiences.ts";
 import {
+  altText,
+  contentWarning,
   creationTime,
   customData,
   geo,
@@ -8,6 +10,7 @@ import {
   idempotencyKey,
   label,
   listOf,
+  mediaId,
   mediaIds,
   pageQuery,
   postId,
@@ -16,7 +19,9 @@ import {
   timestamp,
 } from "./fields.ts";
 import { image } from "./images.ts";
+import { link, newLink } from "./links.ts";
 import { userCard } from "./people.ts";
+import { newPoll, repeatedPoll } from "./polls.ts";
 import { isBlank } from "./visible-text.ts";
 
 /** The fields of a new post that the API and producers' stream records share. */
@@ -26,6 +31,9 @@ export const postContent = z.object({
   geo: geo.nullish(),
   category: label.nullish(),
   custom: customData.nullish(),
+  content_warning: contentWarning.nullish().describe("Shown in place of the post until it is opened."),
+  link: newLink.nullish(),
+  poll: newPoll.nullish(),
   reply_to: postId.nullish(),
   quote_of: postId.nullish(),
   visibility: visibility.nullish().describe("`public` by default. A reply has its root's."),
@@ -33,12 +41,13 @@ export const postContent = z.object({
   group_id: givenGroupId.nullish().describe("A reply is in its root's group."),
 });
 
-export const BLANK_POST = "must not be blank in a post with no images and no custom data";
+export const BLANK_POST = "must not be blank in a post with no media, link, poll or custom data";
 
 export type PostContent = z.output<typeof postContent>;
 
-export const saysSomething = z.refine<Pick<PostContent, "text" | "media_ids" | "custom">>(
-  ({ text, media_ids, custom }) => !isBlank(text) || Boolean(media_ids?.length || custom),
+export const saysSomething = z.refine<PostContent>(
+  ({ text, media_ids, custom, link, poll }) =>
+    !isBlank(text) || Boolean(media_ids?.length || custom || link || poll),
   { path: ["text"], error: BLANK_POST },
 );
 
@@ -55,16 +64,21 @@ export const newPost = postContent
 export const postEdit = z
   .object({
     text: postText.optional(),
-    custom: customData.nullish(),
+    media_ids: mediaIds
+      .nullish()
+      .describe("All of its media in order: those that it keeps, and new uploads."),
+    alt: z.record(mediaId, altText.nullable()).optional().describe("New alt texts, by media id."),
+    ...postContent.pick({ geo: true, category: true, custom: true, content_warning: true, link: true }).shape,
+    poll: repeatedPoll.nullish(),
     visibility: visibility.optional(),
     reply_policy: replyPolicy.optional(),
     group_id: givenGroupId.nullish().describe("It cannot be changed."),
   })
   .refine((edit) => Object.values(edit).some((value) => value !== undefined), {
     path: ["text"],
-    error: "is needed, unless custom, visibility or reply_policy is given",
+    error: "is needed, unless another field is given",
   })
-  .meta({ id: "PostEdit", description: "What is left out is kept. A null `custom` removes it." });
+  .meta({ id: "PostEdit", description: "What is left out is kept, and null removes a field." });
 
 const scoreParts = z
   .object({ recency: z.number(), affinity: z.number(), engagement: z.number(), diversity: z.number() })
@@ -81,6 +95,11 @@ const postFields = {
   geo: geo.nullable(),
   category: z.string().nullable(),
   custom: customData.nullable(),
+  content_warning: z
+    .string()
+    .nullable()
+    .describe("Show it in place of all the post's content until that is opened."),
+  link: link.nullable(),
   reply_to: z.string().nullable(),
   root_id: z.string().nullable().describe("The first post of its thread. Null unless it is a reply."),
   quote_of: z.string().nullable(),

@@ -18,6 +18,8 @@ export const problems = {
   limit_reached: { status: 409, title: "The account has reached a limit" },
   last_owner: { status: 409, title: "A group cannot be left without an owner" },
   access_cannot_widen: { status: 409, title: "A group's access can only be narrowed" },
+  poll_is_fixed: { status: 409, title: "A poll and its post's text cannot be edited" },
+  poll_closed: { status: 409, title: "The poll has closed" },
   erasure_in_progress: { status: 409, title: "The account is still being erased" },
   cursor_expired: { status: 410, title: "The cursor has expired" },
   body_too_large: { status: 413, title: "The body is too large" },

@@ -9,7 +9,17 @@ import { type ImageOwner, type ImagePath, thumbnailOf } from "../media/storage/i
 type Fields = Record<string, unknown>;
 
 /** The fields that the reported user wrote. The others, such as counts, change without their doing. */
-const CONTENT_FIELDS = ["text", "custom", "name", "handle", "bio", "description"];
+const CONTENT_FIELDS = [
+  "text",
+  "custom",
+  "content_warning",
+  "geo",
+  "category",
+  "name",
+  "handle",
+  "bio",
+  "description",
+];
 
 const IMAGE_ADDRESS = new RegExp(`/${mediaPrefixes.published}([\\w-]+/[\\w-]+/[\\w-]+)(?:\\?|$)`);
 
@@ -24,10 +34,10 @@ function pathAt(url: unknown, owner: ImageOwner): ImagePath | undefined {
 }
 
 function imagesAmong(
-  { media, avatar }: Fields,
+  { media, avatar, link }: Fields,
   owner: ImageOwner,
 ): { image: Partial<Record<keyof Image, unknown>>; path: ImagePath }[] {
-  return [media, avatar].flat().flatMap((each) => {
+  return [media, avatar, Object(link).image].flat().flatMap((each) => {
     const image: Fields = Object(each);
     const path = pathAt(image.url, owner);
     return path ? [{ image, path }] : [];
@@ -58,10 +68,11 @@ export function withAddresses(
 /** Equal for two pieces of evidence about one post or user, unless that user changed something between them. */
 export function contentOf(evidence: string, owner: ImageOwner): string {
   const fields = fieldsOf(evidence);
-  const author: Fields = Object(fields.author);
+  const [author, link]: [Fields, Fields] = [Object(fields.author), Object(fields.link)];
   return stringifyJson([
     CONTENT_FIELDS.map((name) => [fields[name], author[name]]),
-    imagesInEvidence(evidence, owner),
+    [link.url, link.title, link.description],
+    imagesAmong(fields, owner).map(({ image, path }) => [path, image.alt]),
     pathAt(author.avatar_url, owner),
   ]);
 }

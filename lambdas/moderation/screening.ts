@@ -11,8 +11,12 @@ import { publishedKey } from "../media/storage/image-store.ts";
 import { env } from "../platform/config.ts";
 import type { Context } from "../platform/context.ts";
 import { Problem } from "../platform/errors.ts";
-import type { PostBody, WrittenPost } from "../posts/store/post.ts";
-import { imagesOf, type NewPost, settingsOf } from "../posts/store/post.ts";
+import { withCleanAttachments } from "../posts/store/attach-images.ts";
+import { attachmentsOf, imagesOf } from "../posts/store/attachments.ts";
+import type { WrittenPost } from "../posts/store/post.ts";
+import { type NewPost, settingsOf } from "../posts/store/post.ts";
+import { extrasOf, textFieldsOf } from "../posts/store/post-body.ts";
+import { changesContent, type Edit } from "../posts/store/post-store.ts";
 import { CachedBlocklist } from "./blocklist-store.ts";
 import { Moderator } from "./moderator.ts";
 
@@ -71,11 +75,23 @@ function moderatedPostOf(id: PostId | null, body: NewPost): ModeratedPost {
     custom: body.custom ? rawJson(body.custom) : null,
     category: body.category ?? null,
     geo: body.geo ?? null,
+    ...extrasOf(body),
     reply_to: body.replyTo ?? null,
     quote_of: body.quoteOf ?? null,
     ...settingsOf(body),
     group_id: (id ? groupOf(id) : body.groupId) ?? null,
   };
+}
+
+function refuseBlockedWordsIn(ctx: ScreeningContext, post: Partial<WrittenPost>): Promise<void> {
+  const { category, geo, custom, link } = post;
+  return refuseBlockedWords(ctx, {
+    ...textFieldsOf(post),
+    category,
+    "geo.city": geo?.city,
+    "link.url": link?.url,
+    custom: stringsIn(custom),
+  });
 }
 
 /** Calls `publish` with the clean copies of the post's images, if the post and those copies pass. */
@@ -85,9 +101,8 @@ export async function screenPost<Result>(
   body: NewPost,
   publish: (images: readonly CleanCopy[]) => Promise<Result>,
 ): Promise<Result> {
-  const { text, category, geo, custom, mediaIds = [] } = body;
-  await refuseBlockedWords(ctx, { text, category, "geo.city": geo?.city, custom: stringsIn(custom) });
-  return withCleanCopies(ctx, { owner: author.key, mediaIds, field: "media_ids" }, async (images) => {
+  await refuseBlockedWordsIn(ctx, body);
+  return withCleanAttachments(ctx, { owner: author.key, body }, async (images) => {
     await ctx.moderator?.require({
       v: 1,
       type: "post",
@@ -100,30 +115,35 @@ export async function screenPost<Result>(
 }
 
 /** A moderator may allow more in a post for a few, so it judges the whole post again when more people could see it. */
-function mayWiden(post: WrittenPost, change: Partial<PostBody>): boolean {
-  return "visibility" in change && post.visibility !== undefined && change.visibility !== "self";
+function mayWiden(post: WrittenPost, edit: Edit): boolean {
+  return "visibility" in edit && post.visibility !== undefined && edit.visibility !== "self";
 }
 
-function attachedImagesOf(post: WrittenPost): ModeratedImage[] {
-  return moderatedImagesOf(
-    imagesOf(post).map((path, n) => ({ key: publishedKey(path), alt: post.images?.[n]?.alt })),
-  );
-}
-
-/** Only changed fields are checked against the blocklist, so that a word listed later does not block other edits. */
+/**
+ * `copies` are those of the images that the edit adds. Only what changes is checked against the blocklist, so that a
+ * word listed later does not block other edits.
+ */
 export async function screenEdit(
   ctx: ScreeningContext,
   post: WrittenPost,
-  change: Partial<PostBody>,
+  edit: Edit,
+  copies: readonly CleanCopy[],
 ): Promise<void> {
-  if (!("text" in change || "custom" in change || mayWiden(post, change))) return;
-  await refuseBlockedWords(ctx, { text: change.text, custom: stringsIn(change.custom) });
+  if (!changesContent(edit) && !mayWiden(post, edit)) return;
+  const newlyDescribed = edit.images?.filter((image) => !post.images?.some((old) => old?.alt === image?.alt));
+  await refuseBlockedWordsIn(ctx, { ...edit, images: newlyDescribed });
+  const edited = { ...post, ...edit };
+  const held = imagesOf(post);
+  const images = attachmentsOf(edited).map(({ mediaId, path, details }) => {
+    const copy = held.includes(path) ? undefined : copies.find((each) => each.mediaId === mediaId);
+    return { key: copy?.key ?? publishedKey(path), alt: details?.alt };
+  });
   await ctx.moderator?.require({
     v: 1,
     type: "edit",
     user_id: post.author.userId,
-    post: moderatedPostOf(post.id, { ...post, ...change }),
-    images: mayWiden(post, change) ? attachedImagesOf(post) : [],
+    post: moderatedPostOf(post.id, edited),
+    images: "images" in edit || mayWiden(post, edit) ? moderatedImagesOf(images) : [],
   });
 }
 

@@ -14,7 +14,9 @@ import {
   signedImageUrl,
   thumbnailOf,
 } from "../media/storage/image-paths.ts";
-import { imagesOf, isPublic, settingsOf } from "../posts/store/post.ts";
+import { attachmentsOf } from "../posts/store/attachments.ts";
+import { isPublic, settingsOf } from "../posts/store/post.ts";
+import { extrasOf } from "../posts/store/post-body.ts";
 import type { VisibleGroup, VisibleNotification, VisiblePost, VisibleUser } from "./filter.ts";
 import type { ProfileFacts } from "./load-users.ts";
 import { replyRefusalOf, threadSettingsOf } from "./reply-rule.ts";
@@ -62,6 +64,11 @@ export function presentPost(visible: VisiblePost): Post {
   const restricted = !isOpenToAll(item) || (relationships.has("self") && item.isBlockedFromThread === true);
   // Images are served by the post's own copy of its audience, which lags the accounts. So check both.
   const isSigned = !isPublic(post) || restricted || relationships.has("operator");
+  const media = attachmentsOf(post).map(({ path, details }) =>
+    imageFor(path, details, isSigned ? signedImageUrl : imageUrl),
+  );
+  const linkImage = post.link?.mediaId ? media.pop() : undefined;
+  const { content_warning, link } = extrasOf(post);
   return {
     post_id: post.id,
     kind: kindOf(post.id),
@@ -69,12 +76,12 @@ export function presentPost(visible: VisiblePost): Post {
     text: post.text,
     hashtags: post.tags.map(({ tag }) => tag),
     mentions: post.mentions?.map(({ userId, handle }) => ({ user_id: userId, handle })) ?? [],
-    media: imagesOf(post).map((path, n) =>
-      imageFor(path, post.images?.[n], isSigned ? signedImageUrl : imageUrl),
-    ),
+    media,
     geo: post.geo ?? null,
     category: post.category ?? null,
     custom: post.custom ? rawJson(post.custom) : null,
+    content_warning,
+    link: link && { ...link, image: linkImage ?? null },
     reply_to: post.replyTo ?? null,
     root_id: (post.root ?? thread?.root)?.id ?? null,
     quote_of: post.quoteOf ?? null,

@@ -3,6 +3,7 @@ import { createdAtOf, groupOf, kindOf } from "../contract/ids.ts";
 import { draftEvent, type PendingEvent, type PendingPost } from "../contract/outbox.ts";
 import type { StoredPost, WrittenPost } from "../posts/store/post.ts";
 import { settingsOf } from "../posts/store/post.ts";
+import { extrasOf } from "../posts/store/post-body.ts";
 import { isRewrite } from "./effects.ts";
 
 /** An event is made from one item, so a reply can tell only what it has stored about its root. */
@@ -23,6 +24,7 @@ function pendingPostOf(post: WrittenPost): PendingPost {
     media_ids: post.mediaIds ?? [],
     geo: post.geo ?? null,
     category: post.category ?? null,
+    ...extrasOf(post),
     reply_to: post.replyTo ?? null,
     quote_of: post.quoteOf ?? null,
     repost_of: post.repostOf ?? null,

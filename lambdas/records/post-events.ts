@@ -11,8 +11,9 @@ import { rootReplyRowsOf } from "../engagement/threads/root-reply-store.ts";
 import { rowsToChange } from "../platform/dynamodb/derived-rows.ts";
 import { groupRowsOf } from "../posts/groups/group-post-store.ts";
 import { withholdsImages } from "../posts/store/attach-images.ts";
+import { attachedIdsOf, imagesLeftOutOf, imagesOf } from "../posts/store/attachments.ts";
 import { mentionRowsOf } from "../posts/store/mention-store.ts";
-import { imagesOf, isLive, type StoredPost, type WrittenPost } from "../posts/store/post.ts";
+import { isLive, type StoredPost, type WrittenPost } from "../posts/store/post.ts";
 import { countsInTrends, postChangedOf } from "../posts/store/post-changed.ts";
 import { rowChecks } from "./effects.ts";
 import type { UpkeepMessage } from "./record-type.ts";
@@ -27,8 +28,13 @@ function linkEvents(post: StoredPost): QueuedEvent[] {
 }
 
 function imageAccessEvents(post: StoredPost): QueuedEvent[] {
-  if (post.deleted || !post.mediaIds) return [];
+  if (post.deleted || attachedIdsOf(post).length === 0) return [];
   return [{ type: "image-access.changed", user: authorOf(post.id), postId: post.id }];
+}
+
+function detachmentEvents(previous: WrittenPost, post: StoredPost): QueuedEvent[] {
+  const paths = imagesLeftOutOf(post, imagesOf(previous));
+  return paths.length > 0 ? [{ type: "images.detached", paths }] : [];
 }
 
 function creationEvents(post: StoredPost, at: number): DomainEvent[] {
@@ -44,11 +50,10 @@ function creationEvents(post: StoredPost, at: number): DomainEvent[] {
 }
 
 function deletionEvents(previous: WrittenPost, tombstone: StoredPost, at: number): DomainEvent[] {
-  const paths = imagesOf(previous);
   return [
     postChangedOf(tombstone, "deleted", { previous, at }),
     ...linkEvents(previous),
-    ...(paths.length > 0 ? [{ type: "images.detached" as const, paths }] : []),
+    ...detachmentEvents(previous, tombstone),
   ];
 }
 
@@ -74,15 +79,19 @@ function revisionEvents(previous: WrittenPost, post: WrittenPost, at: number): D
   const differs: Differs = (...fields) => fields.some((field) => previous[field] !== post[field]);
   const events: DomainEvent[] = [];
   const isEdited =
-    differs("text", "custom", "visibility", "replyPolicy") || !isDeepStrictEqual(previous.tags, post.tags);
+    differs("text", "custom", "editedAt", "visibility", "replyPolicy") ||
+    !isDeepStrictEqual(previous.tags, post.tags);
   if (isEdited || countsInTrends(post) !== countsInTrends(previous))
     events.push(postChangedOf(post, "updated", { previous, at }));
   // These two flags may come from a walk that a later one has overtaken, so each is checked again.
   if (differs("repostsAcrossBlock") || isLive(post) !== isLive(previous)) events.push(...linkEvents(post));
   if (differs("restrictedByRoot") && rootReplyRowsOf(previous).length > 0)
     events.push(...rowChecks("root-reply", rowsToChange([], rootReplyRowsOf(post))));
-  if (withholdsImages(post) !== withholdsImages(previous)) events.push(...imageAccessEvents(post));
-  return [...events, ...audienceEvents(post, differs)];
+  // The post's audience may have changed between an edit's copying of an image and its write.
+  const hasNewImages = imagesLeftOutOf(previous, imagesOf(post)).length > 0;
+  if (hasNewImages || withholdsImages(post) !== withholdsImages(previous))
+    events.push(...imageAccessEvents(post));
+  return [...events, ...detachmentEvents(previous, post), ...audienceEvents(post, differs)];
 }
 
 function contentEvents(previous: StoredPost | undefined, post: StoredPost, at: number): DomainEvent[] {

@@ -1,7 +1,8 @@
 import { groupOf, type PostId } from "../contract/ids.ts";
 import type { PostContent } from "../contract/posts.ts";
 import { Problem } from "../platform/errors.ts";
-import { bodyOf, type NewPost, settingsOf } from "../posts/store/post.ts";
+import { type NewPost, settingsOf } from "../posts/store/post.ts";
+import { bodyOf } from "../posts/store/post-body.ts";
 import { threadSettingsOf } from "../reading/reply-rule.ts";
 import type { Viewer } from "../reading/viewer.ts";
 import type { PostFacts } from "../reading/visibility.ts";

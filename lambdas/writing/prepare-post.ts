@@ -1,13 +1,12 @@
 import type { Account } from "../accounts/profiles/account.ts";
 import type { PostId } from "../contract/ids.ts";
-import { withCleanCopies } from "../media/storage/clean-copies.ts";
 import type { CleaningContext } from "../media/storage/cleaner.ts";
 import { imagePath } from "../media/storage/image-paths.ts";
 import { publishedKey } from "../media/storage/image-store.ts";
 import type { ScreeningContext } from "../moderation/screening.ts";
 import { screenPost } from "../moderation/screening.ts";
 import type { CacheContext } from "../posts/cache/memory/cache-context.ts";
-import { withImagesAttached } from "../posts/store/attach-images.ts";
+import { withCleanAttachments, withImagesAttached } from "../posts/store/attach-images.ts";
 import type { NewPost, Root, WrittenPost } from "../posts/store/post.ts";
 import { draftFor } from "./draft.ts";
 
@@ -41,6 +40,7 @@ export async function prepareQueuedPost(
 ): Promise<WrittenPost> {
   const draft = await draftFor(ctx, id, author, body, root);
   const sourceOf = (mediaId: string): string => publishedKey(imagePath(author.key, id, mediaId));
-  const attachments = { owner: author.key, mediaIds: body.mediaIds ?? [], field: "media_ids", sourceOf };
-  return withCleanCopies(ctx, attachments, (images) => withImagesAttached(ctx, draft, images));
+  return withCleanAttachments(ctx, { owner: author.key, body, sourceOf }, (images) =>
+    withImagesAttached(ctx, draft, images),
+  );
 }

@@ -10,6 +10,7 @@ function kindsOf({ type }: JsonSchema): string[] {
 }
 
 function nonNullTypeOf(schema: JsonSchema, schemas: Schemas): string {
+  if (Object.keys(schema).length === 0) return "unknown";
   const choices = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
   if (choices) return choices.map((choice) => JSON.stringify(choice)).join(" | ");
   const [kind] = kindsOf(schema);

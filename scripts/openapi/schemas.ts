@@ -36,6 +36,8 @@ function simplified(schema: JsonSchema, nullable: Set<string>): JsonSchema {
     return { ...(value.$ref ? value : orNull(simplified(value, nullable))), ...simple };
   }
   if (simple.items) simple.items = simplified(simple.items as JsonSchema, nullable);
+  if (typeof simple.additionalProperties === "object")
+    simple.additionalProperties = simplified(simple.additionalProperties, nullable);
   if (simple.properties) {
     simple.properties = Object.fromEntries(
       Object.entries(simple.properties).map(([name, each]) => [

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { idempotencyKey, pageQuery } from "../fields.ts";
+import { limits } from "../limits.ts";
 import { newPost, post, postEdit, postList, userPostsQuery } from "../posts.ts";
 import type { Route } from "../route.ts";
 import { byPost, byTag, byUser } from "./params.ts";
@@ -42,8 +43,9 @@ export const postRoutes = {
     summary: "Edit one of the caller's posts",
     params: byPost,
     body: postEdit,
+    bodyBytes: limits.editBodyBytes,
     responses: { 200: post },
-    problems: ["not_found", "forbidden", "blocked", "content_refused"],
+    problems: ["not_found", "forbidden", "blocked", "invalid_media", "poll_is_fixed", "content_refused"],
   },
   deletePost: {
     ...forUsers,

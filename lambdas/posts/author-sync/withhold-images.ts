@@ -9,7 +9,7 @@ import { setWithheld } from "../../media/storage/image-store.ts";
 import { LAST_LANDING_SECONDS } from "../../media/storage/objects.ts";
 import { schedule } from "../../platform/messaging/tasks.ts";
 import { withholdsImages } from "../store/attach-images.ts";
-import { imagesOf } from "../store/post.ts";
+import { imagesOf } from "../store/attachments.ts";
 import { getPost } from "../store/post-store.ts";
 
 interface CurrentImages {

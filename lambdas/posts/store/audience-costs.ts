@@ -2,8 +2,9 @@ import { createdAtOf } from "../../contract/ids.ts";
 import { minuteOf, trendLimits } from "../../contract/trending.ts";
 import { chargeForOpening } from "../../media/storage/image-costs.ts";
 import { chargeUnits } from "../../platform/quotas/meter.ts";
+import { imagesOf } from "./attachments.ts";
 import { differInAudience } from "./audience.ts";
-import { filedTagsOf, imagesOf, isPublic, type StoredPost } from "./post.ts";
+import { filedTagsOf, isPublic, type StoredPost } from "./post.ts";
 
 /** The cost of the row checks that follow a post's write. */
 const UNITS_PER_POST = 2;

@@ -3,11 +3,11 @@ import type { NewPost, PostBody, WrittenPost } from "./post.ts";
 
 /**
  * `given`: sent by the author. It is part of the request's fingerprint, and a deletion removes it.
- * `link`: also sent by the author, but it stays on the tombstone, since its thread depends on it.
+ * `thread`: also sent by the author, but it stays on the tombstone, since its thread depends on it.
  * `derived`: computed from the body or the author's account. A deletion removes it.
  * `bookkeeping`: holds none of the author's content, and stays on the tombstone.
  */
-type Role<Field> = Field extends keyof PostBody ? "given" | "link" : "derived" | "bookkeeping";
+type Role<Field> = Field extends keyof PostBody ? "given" | "thread" : "derived" | "bookkeeping";
 
 /** The compiler asks for a new field's role here, so that none can be forgotten by a deletion or a fingerprint. */
 const roles: { readonly [Field in keyof Required<WrittenPost>]: Role<Field> } = {
@@ -16,11 +16,14 @@ const roles: { readonly [Field in keyof Required<WrittenPost>]: Role<Field> } = 
   geo: "given",
   category: "given",
   custom: "given",
+  contentWarning: "given",
+  link: "given",
+  poll: "given",
   quoteOf: "given",
   repostOf: "given",
-  replyTo: "link",
-  visibility: "link",
-  replyPolicy: "link",
+  replyTo: "thread",
+  visibility: "thread",
+  replyPolicy: "thread",
   author: "derived",
   mentions: "derived",
   droppedMentions: "derived",
@@ -53,7 +56,7 @@ const roles: { readonly [Field in keyof Required<WrittenPost>]: Role<Field> } = 
 
 const fields = Object.keys(roles) as (keyof WrittenPost)[];
 const givenFields = fields.filter((field): field is keyof PostBody =>
-  ["given", "link"].includes(roles[field]),
+  ["given", "thread"].includes(roles[field]),
 );
 
 export const DELETED_FIELDS = fields.filter((field) => ["given", "derived"].includes(roles[field]));

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Account, StoredAccount } from "../../accounts/profiles/account.ts";
 import { accountKey } from "../../accounts/profiles/account-store.ts";
 import {
@@ -8,6 +9,8 @@ import {
   type PostId,
   type UserKey,
 } from "../../contract/ids.ts";
+import type { ImageDetails } from "../../contract/images.ts";
+import type { ImagePath } from "../../media/storage/image-paths.ts";
 import type { Context } from "../../platform/context.ts";
 import { allOf, isAbsent, isAtMost, type Key, removing, when } from "../../platform/dynamodb/expressions.ts";
 import { keyFormat } from "../../platform/dynamodb/key-format.ts";
@@ -15,9 +18,10 @@ import type { Consistency, Insertion } from "../../platform/dynamodb/table.ts";
 import { UnprocessedError } from "../../platform/errors.ts";
 import { idRange } from "../../platform/paging/id-range.ts";
 import type { Span } from "../../platform/paging/span.ts";
+import { attachmentsOf } from "./attachments.ts";
 import { differInAudience } from "./audience.ts";
 import type { StoredPost, WrittenPost } from "./post.ts";
-import { authorFieldsOf, mentionedKeysOf, type PostSettings, type Root, tagFieldsOf } from "./post.ts";
+import { authorFieldsOf, mentionedKeysOf, type Root, tagFieldsOf } from "./post.ts";
 import { contentAttributesOf, DELETED_ATTRIBUTES, unsealed } from "./sealing.ts";
 
 export interface PostRun {
@@ -166,11 +170,24 @@ export async function revisePost(
   throw new UnprocessedError("A post kept changing while it was revised");
 }
 
-export type Edit = Partial<
-  Pick<WrittenPost, "text" | "mentions" | "droppedMentions" | "custom" | keyof PostSettings>
->;
+const EDITABLE_CONTENT = [
+  "text",
+  "mediaIds",
+  "images",
+  "geo",
+  "category",
+  "custom",
+  "contentWarning",
+  "link",
+] as const;
+const EDITABLE = [...EDITABLE_CONTENT, "visibility", "replyPolicy"] as const;
 
-const EDITED_FIELDS = ["text", "custom", "visibility", "replyPolicy"] as const;
+export type Edit = Partial<Pick<WrittenPost, (typeof EDITABLE)[number] | "mentions" | "droppedMentions">>;
+
+/** Whether an edit changes more than the post's settings. */
+export function changesContent(edit: Edit): boolean {
+  return EDITABLE_CONTENT.some((field) => field in edit);
+}
 
 /**
  * Returns the post as it then is, or its tombstone. It does nothing if another edit has landed since `seen`, because
@@ -178,12 +195,12 @@ const EDITED_FIELDS = ["text", "custom", "visibility", "replyPolicy"] as const;
  */
 export function editBody(ctx: Context, seen: WrittenPost, edit: Edit): Promise<StoredPost | undefined> {
   return revisePost(ctx, seen, (post) => {
-    if (EDITED_FIELDS.some((field) => post[field] !== seen[field])) return undefined;
+    if (EDITABLE.some((field) => !isDeepStrictEqual(post[field], seen[field]))) return undefined;
     const now = Math.max(Date.now(), (post.editedAt ?? 0) + 1);
     return {
       ...edit,
       ...(edit.text !== undefined && tagFieldsOf(edit.text)),
-      ...(("text" in edit || "custom" in edit) && { editedAt: now }),
+      ...(changesContent(edit) && { editedAt: now }),
       ...(edit.visibility === "self" && { withdrawnAt: now }),
     };
   });
@@ -237,14 +254,16 @@ export function syncAuthorCard(
   );
 }
 
-/** False if the post has been deleted. */
-export async function setImageDetails(
+/** Stores the details of images that had none. Returns the post as it then is, which an edit may have taken some from. */
+export async function addImageDetails(
   ctx: Context,
   id: PostId,
-  images: WrittenPost["images"],
-): Promise<boolean> {
-  const post = await revisePost(ctx, await getPost(ctx, id), () => ({ images }));
-  return post !== undefined && !post.deleted;
+  found: ReadonlyMap<ImagePath, ImageDetails | null>,
+): Promise<StoredPost | undefined> {
+  return revisePost(ctx, await getPost(ctx, id), (post) => {
+    const images = attachmentsOf(post).map(({ path, details }) => details ?? found.get(path) ?? null);
+    return images.length > 0 ? { images } : undefined;
+  });
 }
 
 export async function setLoggedAt(ctx: Context, id: PostId, now: number): Promise<void> {

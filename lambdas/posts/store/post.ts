@@ -1,11 +1,9 @@
 import { type Account, type Card, cardOf } from "../../accounts/profiles/account.ts";
 import type { Audience, ReplyPolicy, Visibility } from "../../contract/audiences.ts";
-import { authorOf, groupOf, isPostId, type PostId, type UserKey, userKeyOf } from "../../contract/ids.ts";
+import { groupOf, isPostId, type PostId, type UserKey, userKeyOf } from "../../contract/ids.ts";
 import type { ImageDetails } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
-import type { Post, PostContent } from "../../contract/posts.ts";
-import { stringifyJson } from "../../contract/raw-json.ts";
-import { type ImagePath, imagePath } from "../../media/storage/image-paths.ts";
+import type { Post } from "../../contract/posts.ts";
 import { Problem } from "../../platform/errors.ts";
 import type { DroppedMention } from "./dropped-mentions.ts";
 import { extractHashtags, type Hashtag } from "./hashtags.ts";
@@ -16,6 +14,25 @@ export interface PostSettings {
   readonly replyPolicy?: Exclude<ReplyPolicy, "everyone">;
 }
 
+export interface Link {
+  readonly url: string;
+  readonly title: string;
+  readonly description?: string;
+  readonly mediaId?: string;
+}
+
+export interface Poll {
+  readonly options: readonly string[];
+  /** How long it is open, from the time in its post's id. */
+  readonly seconds: number;
+  readonly multiple?: true;
+}
+
+export interface AttachedImage extends ImageDetails {
+  /** Set if an edit attached it. It is part of the path, so removing an image never touches one that was put back. */
+  readonly slot?: string;
+}
+
 export interface PostBody extends PostSettings {
   readonly text: string;
   readonly mediaIds?: readonly string[];
@@ -23,6 +40,9 @@ export interface PostBody extends PostSettings {
   readonly category?: string;
   /** As JSON text. */
   readonly custom?: string;
+  readonly contentWarning?: string;
+  readonly link?: Link;
+  readonly poll?: Poll;
   readonly replyTo?: PostId;
   readonly quoteOf?: PostId;
   readonly repostOf?: PostId;
@@ -88,8 +108,8 @@ export interface WrittenPost extends PostRecord, PostBody {
   readonly filedTagCount?: number;
   readonly mentions?: readonly Mention[];
   readonly droppedMentions?: readonly DroppedMention[];
-  /** In the order of `mediaIds`. Absent, or null for one image, while it has not been processed. */
-  readonly images?: readonly (ImageDetails | null)[];
+  /** In the order of `attachedIdsOf`. Absent, or null for one image, while it has not been processed. */
+  readonly images?: readonly (AttachedImage | null)[];
   readonly editedAt?: number;
   /** When its visibility last became `self`, which takes its notifications back. */
   readonly withdrawnAt?: number;
@@ -163,36 +183,6 @@ export function settingsOf({
   return { visibility: visibility ?? "public", reply_policy: replyPolicy ?? "everyone" };
 }
 
-export function bodyOf(content: PostContent): NewPost {
-  const {
-    text,
-    media_ids,
-    geo,
-    category,
-    custom,
-    reply_to,
-    quote_of,
-    visibility,
-    reply_policy,
-    group_id,
-    ...others
-  } = content;
-  // This fails to compile if the contract gains a field that is not stored.
-  others satisfies Record<string, never>;
-  return {
-    text,
-    mediaIds: media_ids?.length ? media_ids : undefined,
-    geo: geo ? { country: geo.country, city: geo.city ?? undefined } : undefined,
-    category: category ?? undefined,
-    custom: custom ? stringifyJson(custom) : undefined,
-    replyTo: reply_to ?? undefined,
-    quoteOf: quote_of ?? undefined,
-    visibility: storedVisibility(visibility ?? "public"),
-    replyPolicy: storedReplyPolicy(reply_policy ?? "everyone"),
-    groupId: group_id ?? undefined,
-  };
-}
-
 export function tagFieldsOf(text: string): Pick<WrittenPost, "tags" | "filedTagCount"> {
   const tags = extractHashtags(text);
   return { tags, filedTagCount: tags.length > limits.filedTags ? limits.filedTags : undefined };
@@ -221,10 +211,6 @@ export function originalIdOf({ quoteOf, repostOf }: PostBody): PostId | undefine
 export function draftPost(id: PostId, author: Account, { groupId: _, ...body }: NewPost): WrittenPost {
   const settings = body.replyTo && { visibility: undefined, replyPolicy: undefined };
   return { ...body, ...settings, ...authorFieldsOf(author), ...tagFieldsOf(body.text), id, revision: 1 };
-}
-
-export function imagesOf({ id, mediaIds = [] }: WrittenPost): ImagePath[] {
-  return mediaIds.map((mediaId) => imagePath(authorOf(id), id, mediaId));
 }
 
 export function unknownPost(field = "post_id"): Problem {

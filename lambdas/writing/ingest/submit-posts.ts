@@ -12,7 +12,8 @@ import { stopIfOutOfTime } from "../../platform/retry-deadline.ts";
 import type { CacheContext } from "../../posts/cache/memory/cache-context.ts";
 import { recheckImages } from "../../posts/store/attach-images.ts";
 import { type Claim, submittedIdClaim, tryClaimSubmittedIds } from "../../posts/store/claim-store.ts";
-import { bodyOf, type NewPost, type WrittenPost } from "../../posts/store/post.ts";
+import type { NewPost, WrittenPost } from "../../posts/store/post.ts";
+import { bodyOf } from "../../posts/store/post-body.ts";
 import { getPost, insertPost, tryInsertPosts } from "../../posts/store/post-store.ts";
 import { openViewer } from "../../reading/viewer.ts";
 import { checkPost, isLinked } from "../check-post.ts";
@@ -33,6 +34,9 @@ type Submission = Envelope<PostSubmitted>;
 
 const refersToPost = ({ event }: Submission): boolean => Boolean(event.reply_to || event.quote_of);
 
+const hasUploads = ({ event }: Submission): boolean =>
+  Boolean(event.media_ids?.length || event.link?.media_id);
+
 /** The id that the post gets if no earlier record has claimed its `id`, but for its kind and its group. */
 function freshIdOf({ event, arrivedAt }: Submission): PostId {
   const createdAt = Math.min(event.created_at ? Date.parse(event.created_at) : arrivedAt, arrivedAt);
@@ -51,7 +55,7 @@ async function knownIdOf(
   const { event, arrivedAt } = submission;
   if (event.post_id === undefined) {
     if (claimed === "stored") return freshIdOf(submission);
-    return claimed === "taken" || event.media_ids?.length ? claimOf(ctx, submission).find() : undefined;
+    return claimed === "taken" || hasUploads(submission) ? claimOf(ctx, submission).find() : undefined;
   }
   if (
     authorOf(event.post_id) !== userKeyOf(event.author_id) ||
@@ -103,7 +107,7 @@ async function postFor(
   const isStored = async (id: PostId | undefined): Promise<boolean> =>
     Boolean(id && (await getPost(ctx, id)));
   // Processing images is expensive, and a duplicate record's uploads may be gone.
-  if (event.media_ids?.length && (await isStored(knownId))) return undefined;
+  if (hasUploads(submission) && (await isStored(knownId))) return undefined;
   try {
     return {
       ...(await prepare(ctx, submission, knownId, author)),

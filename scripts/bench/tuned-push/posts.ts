@@ -39,6 +39,8 @@ export function present(
     kind: "post",
     mentions: [],
     custom: null,
+    content_warning: null,
+    link: null,
     reply_to: null,
     root_id: null,
     quote_of: null,

@@ -3,9 +3,11 @@ import { audience, replyPolicy, visibility } from "../../../lambdas/contract/aud
 import * as fields from "../../../lambdas/contract/fields.ts";
 import { groupOf, isPostId, kindOf } from "../../../lambdas/contract/ids.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
+import { newLink } from "../../../lambdas/contract/links.ts";
+import { newPoll } from "../../../lambdas/contract/polls.ts";
 import { BLANK_POST } from "../../../lambdas/contract/posts.ts";
 import { isBlank } from "../../../lambdas/contract/visible-text.ts";
-import { avatarLine } from "../../../lambdas/records/transfer/avatar-line.ts";
+import { avatarLine, mediaIdOfLine } from "../../../lambdas/records/transfer/avatar-line.ts";
 import {
   exportedUserKey,
   flag,
@@ -58,6 +60,15 @@ const root = z.strictObject({
   author_erased: flag,
 });
 
+const postImage = imageLine.extend({
+  slot: z
+    .string()
+    .regex(/^[\w-]{1,32}$/, "is not a slot from an export")
+    .nullish(),
+});
+
+const link = z.strictObject({ ...newLink.omit({ media_id: true }).shape, image: postImage.nullish() });
+
 const post = z
   .strictObject({
     post_id: postReference,
@@ -67,7 +78,7 @@ const post = z
     deleted: flag,
     text: fields.postText.nullish(),
     media: z
-      .array(imageLine)
+      .array(postImage)
       .max(limits.imagesPerPost, `must have at most ${limits.imagesPerPost} images`)
       .refine(
         (images) => new Set(images.map(({ media_id, file }) => media_id ?? file)).size === images.length,
@@ -77,6 +88,9 @@ const post = z
     geo: z.strictObject(fields.geo.shape).nullish(),
     category: fields.label.nullish(),
     custom: fields.customData.nullish(),
+    content_warning: fields.contentWarning.nullish(),
+    link: link.nullish(),
+    poll: z.strictObject(newPoll.shape).nullish(),
     visibility: visibility.nullish(),
     reply_policy: replyPolicy.nullish(),
     group_id: groupReference.nullish(),
@@ -96,6 +110,12 @@ const post = z
   .check(
     rule("author_id", "is missing", (line) => line.author_id || (line.deleted && isPostId(line.post_id))),
     rule("created_at", "is missing", (line) => isGiven(line.created_at) || isPostId(line.post_id)),
+    rule(
+      "link.image",
+      "must not also be in media",
+      ({ link, media }) =>
+        !media?.some((image) => link?.image && mediaIdOfLine(image) === mediaIdOfLine(link.image)),
+    ),
     rule("root", "needs a reply_to", (line) => line.reply_to || !line.root),
     rule("hidden", "needs a reply_to: only a reply can be hidden", (line) => line.reply_to || !line.hidden),
     rule("mentioned", "is only for a deleted post. Use mentions", (line) => line.deleted || !line.mentioned),
@@ -114,6 +134,8 @@ const post = z
         line.deleted ||
         line.media?.length ||
         line.custom ||
+        line.link ||
+        line.poll ||
         !isBlank(line.text ?? ""),
     ),
   );
@@ -121,6 +143,7 @@ const post = z
 export const schemas = { users: user, posts: post };
 
 export type UserLine = z.output<typeof user>;
+export type PostImageLine = z.output<typeof postImage>;
 export type PostLine = z.output<typeof post>;
 
 /** A line as an export writes it. Once it is read, its times are in epoch milliseconds. */

@@ -13,8 +13,8 @@ import { inParallel } from "../../../platform/batching.ts";
 import { logger } from "../../../platform/telemetry.ts";
 import { currentImagesOf, reconcileWithholding } from "../../../posts/author-sync/withhold-images.ts";
 import { withholdsImages } from "../../../posts/store/attach-images.ts";
-import { imagesOf } from "../../../posts/store/post.ts";
-import { postOf, setImageDetails } from "../../../posts/store/post-store.ts";
+import { imagesLeftOutOf, imagesOf } from "../../../posts/store/attachments.ts";
+import { addImageDetails, postOf } from "../../../posts/store/post-store.ts";
 import type { Item } from "../../../records/record-type.ts";
 import type { MigrationContext } from "../step.ts";
 
@@ -28,20 +28,24 @@ interface ItemImages {
   readonly paths: readonly ImagePath[];
   readonly details?: Details;
   readonly isWithheld: boolean;
-  /** False if the item no longer has these images. */
-  store(details: Details): Promise<boolean>;
+  /** Returns the paths that the item no longer has. */
+  store(details: Details): Promise<readonly ImagePath[]>;
 }
 
 function imagesOfItem(ctx: MigrationContext, item: Item): ItemImages | undefined {
   if (item.kind === "post") {
     const post = postOf(item);
     if (post.deleted || !post.mediaIds) return undefined;
+    const paths = imagesOf(post);
     return {
       holder: { user: authorOf(post.id), postId: post.id },
-      paths: imagesOf(post),
+      paths,
       details: post.images,
       isWithheld: withholdsImages(post),
-      store: (all) => setImageDetails(ctx, post.id, all),
+      async store(all) {
+        const found = new Map(paths.map((path, n) => [path, all[n] ?? null]));
+        return imagesLeftOutOf(await addImageDetails(ctx, post.id, found), paths);
+      },
     };
   }
   const account = item as Item & StoredAccount;
@@ -52,7 +56,7 @@ function imagesOfItem(ctx: MigrationContext, item: Item): ItemImages | undefined
     paths: [avatar],
     details: [avatarDetails],
     isWithheld: suspended,
-    store: ([one]) => setAvatarDetails(ctx, key, avatar, one ?? undefined),
+    store: async ([one]) => ((await setAvatarDetails(ctx, key, avatar, one ?? undefined)) ? [] : [avatar]),
   };
 }
 
@@ -99,5 +103,5 @@ export async function migrateImages(ctx: MigrationContext, item: Item): Promise<
   );
   // Before the details are stored, so that a run that is cut short here does both again.
   await reconcileWithholding(ctx, holder);
-  if (!(await images.store(details))) await removeImages(ctx, paths);
+  await removeImages(ctx, await images.store(details));
 }

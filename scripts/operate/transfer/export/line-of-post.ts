@@ -1,14 +1,10 @@
 import { authorOf, createdAtOf, groupOf, groupsOf, userKeyOf } from "../../../../lambdas/contract/ids.ts";
 import { BACKGROUND_DEPTH, findRoots } from "../../../../lambdas/engagement/threads/find-roots.ts";
 import type { Key } from "../../../../lambdas/platform/dynamodb/expressions.ts";
+import { attachmentsOf } from "../../../../lambdas/posts/store/attachments.ts";
 import { audienceNow, isOfErasedAuthor } from "../../../../lambdas/posts/store/audience.ts";
 import { isMentionErased } from "../../../../lambdas/posts/store/mentions.ts";
-import {
-  imagesOf,
-  type PostSettings,
-  type StoredPost,
-  type WrittenPost,
-} from "../../../../lambdas/posts/store/post.ts";
+import type { PostSettings, StoredPost, WrittenPost } from "../../../../lambdas/posts/store/post.ts";
 import { postOf } from "../../../../lambdas/posts/store/post-store.ts";
 import { customOf, iso, isoIfKnown, type Only } from "../../../../lambdas/records/transfer/line-fields.ts";
 import type { Written } from "../schemas.ts";
@@ -77,11 +73,15 @@ function audienceFieldsOf({
 async function writtenPost(post: WrittenPost, sources: Sources): Promise<PostLine> {
   const { images } = sources;
   const { id, author, text, mediaIds, geo, category, custom, replyTo, quoteOf, ...more } = post;
-  const { images: details, hiddenInThread, reachesAnswered, editedAt, revision, ...rest } = more;
-  rest satisfies Only<PostBookkeeping | keyof PostSettings | "root" | "mentions", typeof rest>;
+  const { contentWarning, link, poll, hiddenInThread, reachesAnswered, editedAt, revision, ...rest } = more;
+  rest satisfies Only<PostBookkeeping | keyof PostSettings | "root" | "mentions" | "images", typeof rest>;
   const [root, mentions] = await Promise.all([rootOf(post, sources), mentionsOf(post, sources)]);
   const media = [];
-  for (const [n, path] of imagesOf(post).entries()) media.push(await images.save(path, details?.[n]));
+  for (const { path, details } of attachmentsOf(post)) {
+    const image = await images.save(path, details);
+    media.push(image && { ...image, slot: details?.slot });
+  }
+  const image = link?.mediaId ? media.pop() : undefined;
   return {
     post_id: id,
     author_id: author.userId,
@@ -91,6 +91,9 @@ async function writtenPost(post: WrittenPost, sources: Sources): Promise<PostLin
     geo: geo && { country: geo.country, city: labelOf(geo.city) },
     category: labelOf(category),
     custom: customOf(custom),
+    content_warning: contentWarning,
+    link: link && { url: link.url, title: link.title, description: link.description, image },
+    poll: poll && { options: [...poll.options], closes_in_seconds: poll.seconds, multiple: poll.multiple },
     ...audienceFieldsOf(post),
     reply_to: replyTo,
     root,

@@ -38,11 +38,11 @@ async function lackedByStack({ ctx, ledger }: Check, entries: readonly Entry[]):
   const ofReports = entries.filter(([, { place }]) => place.file === "reports");
   const reports = await getReports(ctx, [...new Set(ofReports.map(([path]) => holderOf(path)))]);
   for (const { id } of reports) stored.add(id);
-  return entries.filter(([path, { owner, place }]) => {
+  return entries.filter(([path, { owner, place, postId }]) => {
     if (isGroupId(owner)) return !groups.has(owner);
     const [account, user] = [accounts.get(owner), { erased_at: ledger.get("user", owner)?.erasedAt }];
     if (place.file === "users") return takesProfile(account, user);
-    return !stored.has(holderOf(path)) && !isErasedSince(account, user);
+    return !stored.has(postId ?? holderOf(path)) && !isErasedSince(account, user);
   });
 }
 

@@ -24,7 +24,7 @@ import { claimKey } from "../../../../lambdas/posts/store/claim-store.ts";
 import { pathOfAvatar } from "../../../../lambdas/records/transfer/avatar-line.ts";
 import { groupIdOf, keyOfUser } from "../../../../lambdas/records/transfer/line-fields.ts";
 import type { LineCheck, Place } from "../../../../lambdas/records/transfer/transfer.ts";
-import type { PostLine, UserLine } from "../schemas.ts";
+import type { PostImageLine, PostLine, UserLine } from "../schemas.ts";
 import { checkSettings } from "./check-settings.ts";
 import type { Findings } from "./findings.ts";
 import { pathOfPostImage } from "./images.ts";
@@ -59,10 +59,16 @@ function noteGroup({ ledger }: Check, name: string | null | undefined, place: Pl
 
 function noteImages({ ledger }: Check, post: PostLine, postId: PostId, place: Place): void {
   const owner = authorOf(postId);
-  for (const [n, image] of (post.media ?? []).entries()) {
-    const noted = { place, field: `media.${n}.file`, file: image.file, owner, postId };
-    ledger.set("image", pathOfPostImage(owner, postId, image), noted);
-  }
+  const note = (image: PostImageLine, field: string): void =>
+    ledger.set("image", pathOfPostImage(owner, postId, image), {
+      place,
+      field,
+      file: image.file,
+      owner,
+      postId,
+    });
+  for (const [n, image] of (post.media ?? []).entries()) note(image, `media.${n}.file`);
+  if (post.link?.image) note(post.link.image, "link.image.file");
 }
 
 async function itemsByPartition<Item>(ctx: Context, keys: readonly Key[]): Promise<Map<string, Item>> {

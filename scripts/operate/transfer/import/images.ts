@@ -10,14 +10,16 @@ import {
 import { type ImagePath, imagePath } from "../../../../lambdas/media/storage/image-paths.ts";
 import { publishedKey } from "../../../../lambdas/media/storage/image-store.ts";
 import { retryOnOverload } from "../../../../lambdas/platform/retry-deadline.ts";
+import { holderFor } from "../../../../lambdas/posts/store/attachments.ts";
 import { mediaIdOfLine } from "../../../../lambdas/records/transfer/avatar-line.ts";
 import type { ImageLine } from "../../../../lambdas/records/transfer/line-fields.ts";
 import { quoted } from "../../../load/format.ts";
+import type { PostImageLine } from "../schemas.ts";
 import { cleanFile } from "./image-files.ts";
 import type { Job } from "./job.ts";
 
-export function pathOfPostImage(author: UserKey, post: PostId, image: ImageLine): ImagePath {
-  return imagePath(author, post, mediaIdOfLine(image));
+export function pathOfPostImage(author: UserKey, post: PostId, image: PostImageLine): ImagePath {
+  return imagePath(author, holderFor(post, image.slot), mediaIdOfLine(image));
 }
 
 /** Serves the clean copy that the check had made. Undefined for a bad image that is to be left out. */

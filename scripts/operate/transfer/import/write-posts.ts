@@ -19,22 +19,23 @@ import { isAbsent, type Key } from "../../../../lambdas/platform/dynamodb/expres
 import { addToGroupTimelines } from "../../../../lambdas/posts/groups/group-post-store.ts";
 import { groupFieldsOf } from "../../../../lambdas/posts/groups/sync-group-posts.ts";
 import { withholdsImages } from "../../../../lambdas/posts/store/attach-images.ts";
+import type { Attachment } from "../../../../lambdas/posts/store/attachments.ts";
 import type { RootFields } from "../../../../lambdas/posts/store/audience.ts";
 import { type RootFacts, rootFieldsOf } from "../../../../lambdas/posts/store/audience.ts";
 import { submittedIdClaim } from "../../../../lambdas/posts/store/claim-store.ts";
 import { findMentions } from "../../../../lambdas/posts/store/mentions.ts";
 import {
-  bodyOf,
   draftPost,
   type Mention,
   type PostSettings,
   type StoredPost,
   type WrittenPost,
 } from "../../../../lambdas/posts/store/post.ts";
+import { bodyOf } from "../../../../lambdas/posts/store/post-body.ts";
 import { insertPost, postKey } from "../../../../lambdas/posts/store/post-store.ts";
 import { addMissing } from "../../../../lambdas/records/transfer/add-missing.ts";
 import type { Outcome } from "../../../../lambdas/records/transfer/transfer.ts";
-import type { PostLine } from "../schemas.ts";
+import type { PostImageLine, PostLine } from "../schemas.ts";
 import { externalIdOf } from "./check-lines.ts";
 import { importImage, pathOfPostImage } from "./images.ts";
 import { type Job, postIdOf, readAccounts } from "./job.ts";
@@ -76,15 +77,31 @@ async function writtenPostOf(
 ): Promise<WrittenPost> {
   const audience = { ...ownSettingsOf(post), ...inherited, hiddenInThread: post.hidden || undefined };
   const isWithheld = withholdsImages({ ...draftPost(id, author, { text: "" }), ...audience });
-  const images = [];
-  for (const image of post.media ?? []) {
-    const path = pathOfPostImage(author.key, id, image);
-    const details = await importImage(job, path, image, isWithheld);
-    if (details) images.push({ path, details });
+  async function attach(lines: readonly PostImageLine[]): Promise<Required<Attachment>[]> {
+    const attached = [];
+    for (const line of lines) {
+      const path = pathOfPostImage(author.key, id, line);
+      const details = await importImage(job, path, line, isWithheld);
+      if (details)
+        attached.push({
+          mediaId: mediaIdOf(path),
+          path,
+          details: { ...details, slot: line.slot ?? undefined },
+        });
+    }
+    return attached;
   }
+  const [media, ofLink] = [
+    await attach(post.media ?? []),
+    await attach(post.link?.image ? [post.link.image] : []),
+  ];
+  const images = [...media, ...ofLink];
   const body = bodyOf({
     text: post.text ?? "",
-    media_ids: images.map(({ path }) => mediaIdOf(path)),
+    media_ids: media.map(({ mediaId }) => mediaId),
+    content_warning: post.content_warning,
+    link: post.link && { ...post.link, media_id: ofLink[0]?.mediaId },
+    poll: post.poll,
     geo: post.geo,
     category: post.category,
     custom: post.custom,

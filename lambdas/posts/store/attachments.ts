@@ -1,0 +1,49 @@
+import { authorOf, type PostId } from "../../contract/ids.ts";
+import type { ImageDetails } from "../../contract/images.ts";
+import type { CleanCopy } from "../../media/storage/clean-copies.ts";
+import { type ImagePath, imagePath } from "../../media/storage/image-paths.ts";
+import type { AttachedImage, PostBody, StoredPost, WrittenPost } from "./post.ts";
+
+/** One of a post's media, or its link's image. */
+export interface Attachment {
+  readonly mediaId: string;
+  readonly path: ImagePath;
+  /** Absent while it has not been processed. */
+  readonly details?: AttachedImage;
+}
+
+type Attaching = Pick<PostBody, "mediaIds" | "link">;
+
+/** The post's media, and then its link's image. */
+export function attachedIdsOf({ mediaIds = [], link }: Attaching): string[] {
+  return link?.mediaId ? [...mediaIds, link.mediaId] : [...mediaIds];
+}
+
+export function holderFor(postId: PostId, slot: string | null | undefined): string {
+  return slot ? `${postId}_${slot}` : postId;
+}
+
+export function attachmentsOf(post: Attaching & Pick<WrittenPost, "id" | "images">): Attachment[] {
+  return attachedIdsOf(post).map((mediaId, n) => {
+    const details = post.images?.[n] ?? undefined;
+    return {
+      mediaId,
+      details,
+      path: imagePath(authorOf(post.id), holderFor(post.id, details?.slot), mediaId),
+    };
+  });
+}
+
+export function imagesOf(post: WrittenPost): ImagePath[] {
+  return attachmentsOf(post).map(({ path }) => path);
+}
+
+/** Those of `paths` that the post does not have. */
+export function imagesLeftOutOf(post: StoredPost | undefined, paths: readonly ImagePath[]): ImagePath[] {
+  const held = post && !post.deleted ? imagesOf(post) : [];
+  return paths.filter((path) => !held.includes(path));
+}
+
+export function detailsOf({ width, height, alt }: CleanCopy): ImageDetails {
+  return { width, height, ...(alt && { alt }) };
+}
