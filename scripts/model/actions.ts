@@ -17,7 +17,8 @@ import { audienceOf, isActive, isBlockedEitherWay, mentionedIn } from "./visibil
 const HANDLE_RESERVED_MS = 30 * DAY_MS;
 
 type Draft = Omit<Post, "thread" | "mentions">;
-type Edit = Partial<Pick<Post, "text" | "custom" | "visibility" | "replyPolicy">>;
+type Content = "text" | "custom" | "media" | "contentWarning" | "link" | "geo" | "category";
+type Edit = Partial<Pick<Post, Content | "visibility" | "replyPolicy">>;
 
 /** Enough for texts whose mentions stand between spaces. */
 const handlesIn = (text: string): string[] => text.match(/(?<=(^| )@)\w+/g) ?? [];
@@ -56,7 +57,12 @@ export function deletePost(model: Model, post: Post): void {
 }
 
 export function like(model: Model, user: User, post: Post): void {
-  model.likes.add(user, post);
+  react(model, user, post, undefined);
+}
+
+/** Likes the post, or changes the like's kind. */
+export function react(model: Model, user: User, post: Post, kind: string | undefined): void {
+  model.likes.add(user, post, kind);
   notify(model, post.author, { type: "like", actor: user, post, at: model.now });
 }
 
@@ -197,11 +203,14 @@ export function erase(model: Model, user: User): void {
   updateProfile(model, user, { handle: null });
   leaveAllGroups(model, user);
 
-  const { follows, requests, blocks, mutes, likes, reposts, readMarks } = model;
-  for (const relation of [follows, requests, blocks, mutes, likes, reposts, readMarks])
+  const { follows, requests, blocks, mutes, readMarks, devices } = model;
+  const { likes, reposts, bookmarks, pins, votes, dismissals, mutedThreads } = model;
+  const toPosts = [likes, reposts, bookmarks, pins, votes, dismissals, mutedThreads];
+  for (const relation of [follows, requests, blocks, mutes, readMarks, devices, ...toPosts])
     relation.deleteFrom(user);
   for (const relation of [follows, requests]) relation.deleteTo(user);
-  for (const byUser of [model.profiles, model.private, model.markers, model.activities]) byUser.delete(user);
+  for (const byUser of [model.profiles, model.private, model.markers, model.activities, model.preferences])
+    byUser.delete(user);
   model.erased.add(user);
   model.erasedAt.set(user, model.now);
 }

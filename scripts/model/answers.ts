@@ -1,7 +1,16 @@
 import { maySeeGroup, membersOf, roleOf } from "./groups.ts";
 import type { Group, Model, Post, Profile, User } from "./model.ts";
 import { toReply } from "./refusals.ts";
-import { isLive, isPublic, maySee, mentionedIn, needsSignIn, rootOf, SIGNED_OUT } from "./visibility.ts";
+import {
+  isLive,
+  isPublic,
+  maySee,
+  mentionedIn,
+  needsSignIn,
+  originalOf,
+  rootOf,
+  SIGNED_OUT,
+} from "./visibility.ts";
 
 // A post, profile or group as one viewer must get it: those of the API's fields that the model knows, by the API's names.
 
@@ -85,12 +94,6 @@ function fieldsOf(model: Model, viewer: User, post: Post) {
     muted: model.mutes.has(viewer, post.author),
     hidden: post.hidden ?? false,
   };
-}
-
-/** What the post reposts or quotes, if the viewer may see that. */
-export function originalOf(model: Model, viewer: User, post: Post): Post | undefined {
-  const original = post.repostOf ?? post.quoteOf;
-  return original && maySee(model, viewer, original) ? original : undefined;
 }
 
 /** A quote inside a quote is not expanded. */

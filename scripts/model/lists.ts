@@ -9,6 +9,7 @@ import {
   usersWithRole,
 } from "./groups.ts";
 import { DAY_MS, type Group, type Model, type Post, type Role, type User } from "./model.ts";
+import { pinsOn } from "./pins.ts";
 import {
   isActive,
   isInAudience,
@@ -19,6 +20,7 @@ import {
   needsSignIn,
   rootOf,
 } from "./visibility.ts";
+import { isMutedByWord } from "./words.ts";
 
 // What each feed, thread and list must hold, in its order.
 
@@ -29,7 +31,7 @@ function newestFirst(posts: readonly Post[]): Post[] {
   return posts.toSorted((a, b) => b.createdAt - a.createdAt || Number(a.id < b.id) - Number(a.id > b.id));
 }
 
-function visiblePosts(model: Model, viewer: User, posts: readonly Post[]): Post[] {
+export function visiblePosts(model: Model, viewer: User, posts: readonly Post[]): Post[] {
   return newestFirst(posts.filter((post) => maySee(model, viewer, post)));
 }
 
@@ -77,7 +79,9 @@ export function feedOf(model: Model, reader: User, { reposts = false } = {}): Po
   const ofGroups = groupsOf(model, reader).flatMap((group) => groupTimelineOf(model, reader, group));
   const posts = new Set(
     newestFirst(
-      [...ofAuthors, ...ofGroups].filter((post) => suitsFeed(model, reader, post.repostOf ?? post)),
+      [...ofAuthors, ...ofGroups].filter(
+        (post) => suitsFeed(model, reader, post.repostOf ?? post) && !isMutedByWord(model, reader, post),
+      ),
     ),
   );
   const feed: Post[] = [];
@@ -100,6 +104,24 @@ export function postsTagged(model: Model, viewer: User, tag: string): Post[] {
 
 export function likedPostsOf(model: Model, user: User): Post[] {
   return visiblePosts(model, user, model.likes.from(user));
+}
+
+/** The latest saved first. */
+export function bookmarksOf(model: Model, user: User): Post[] {
+  return model.bookmarks
+    .from(user)
+    .filter((post) => maySee(model, user, post))
+    .reverse();
+}
+
+export function pinsOfUser(model: Model, viewer: User, user: User): Post[] {
+  if (!maySeePostsOf(model, viewer, user)) return [];
+  return pinsOn(model, user).filter((post) => maySee(model, viewer, post));
+}
+
+export function pinsOfGroup(model: Model, viewer: User, group: Group): Post[] {
+  if (!maySeeInside(viewer, group)) return [];
+  return pinsOn(model, group).filter((post) => maySee(model, viewer, post));
 }
 
 /** Whether anything under the post is not deleted. */

@@ -43,7 +43,38 @@ export interface Profile {
   handle?: string | null;
   bio?: string | null;
   custom?: unknown;
+  server_custom?: unknown;
   avatar_url?: string | null;
+}
+
+/** A type that is not named is on. */
+type Switches = Partial<Record<Activity["type"], boolean>>;
+
+export interface Preferences {
+  readonly muted_words: readonly string[];
+  readonly notifications: Switches;
+  readonly push: Switches;
+  readonly custom: unknown;
+}
+
+export type Platform = "apns" | "fcm";
+
+/** An image or a video, with as many of the API's fields as a test wants compared. */
+interface Media {
+  readonly alt?: string | null;
+}
+
+interface Link {
+  readonly url: string;
+  readonly title: string;
+  readonly description?: string | null;
+  readonly image?: Media | null;
+}
+
+interface Poll {
+  readonly options: readonly string[];
+  readonly multiple?: boolean;
+  readonly closesAt: number;
 }
 
 export interface Mention {
@@ -60,7 +91,12 @@ export interface Post {
   readonly createdAt: number;
   text: string;
   custom?: unknown;
-  media?: readonly unknown[];
+  media?: readonly Media[];
+  contentWarning?: string | null;
+  link?: Link | null;
+  readonly poll?: Poll;
+  geo?: { readonly country: string; readonly city?: string | null } | null;
+  category?: string | null;
   mentions?: readonly Mention[];
   replyTo?: Post;
   quoteOf?: Post;
@@ -128,10 +164,14 @@ export interface Report {
   resolved?: boolean;
 }
 
-/** The state of a community. actions.ts and group-actions.ts change it, and the other files say what the API must show of it. */
+const wordsOf = (text: string): string => ` ${text.toLowerCase().match(/\w+/g)?.join(" ")} `;
+
+/** The state of a community. The actions change it, and the other files say what the API must show of it. */
 export class Model {
   /** The time of the next action. */
   now = 0;
+  /** The setting `reactions`. The first is a plain like. */
+  kindsOfLike: readonly string[] = ["❤️", "👍", "🔥", "😂", "😮", "😢"];
 
   readonly profiles = new Map<User, Profile>();
   /** By handle in lower case. One that was given up is reserved `until` a time. */
@@ -156,18 +196,34 @@ export class Model {
   readonly authorship = new Relation<User, Post>();
   /** From a post to its direct replies. */
   readonly replies = new Relation<Post, Post>();
-  readonly likes = new Relation<User, Post>();
+  /** With the kind that was asked for, if any. */
+  readonly likes = new Relation<User, Post, string>();
   /** From a user to the original. */
   readonly reposts = new Relation<User, Post>();
+  readonly bookmarks = new Relation<User, Post>();
+  readonly pins = new Relation<User | Group, Post>();
+  /** With the choices, in order. */
+  readonly votes = new Relation<User, Post, readonly number[]>();
+  readonly dismissals = new Relation<User, Post>();
   /** The id of the post at each reader's reading position. */
   readonly markers = new Map<User, string>();
 
   /** By recipient, and then by what makes two activities the same. Those that were undone stay. */
   readonly activities = new Map<User, Map<string, Activity>>();
   readonly readMarks = new Relation<User, ReadMark>();
+  /** From a user to a thread's first post. */
+  readonly mutedThreads = new Relation<User, Post>();
+  readonly preferences = new Map<User, Preferences>();
+  /** From a user to their tokens. */
+  readonly devices = new Relation<User, string, Platform>();
 
   readonly reports: Report[] = [];
   blocklist: readonly string[] = [];
+
+  /** Whether the text has the phrase's words, whole and in a row. This is enough for English with no apostrophes. */
+  hasPhrase(text: string, phrase: string): boolean {
+    return wordsOf(text).includes(wordsOf(phrase));
+  }
 
   add(post: Post): void {
     this.posts.push(post);

@@ -1,6 +1,8 @@
 import { isAdmin, isShutOut } from "./groups.ts";
 import type { Activity, Group, Model, Post, User } from "./model.ts";
-import { listedUsers, maySee } from "./visibility.ts";
+import { preferencesOf } from "./preferences.ts";
+import { listedUsers, maySee, rootOf } from "./visibility.ts";
+import { isMutedByWord } from "./words.ts";
 
 const SHOWN_ACTORS = 3;
 const MAX_UNREAD_COUNT = 100;
@@ -65,6 +67,14 @@ function holds(model: Model, user: User, activity: Activity): boolean {
   return !isNotifiedOtherwise && (post.mentions ?? []).some((mention) => mention.user === user);
 }
 
+/** Whether the user has turned off its type, or has muted its thread or a word of its post. */
+function isUnwanted(model: Model, user: User, { type, post }: Activity): boolean {
+  if (preferencesOf(model, user).notifications[type] === false) return true;
+  return (
+    post !== undefined && (model.mutedThreads.has(user, rootOf(post)) || isMutedByWord(model, user, post))
+  );
+}
+
 /** Everyone else who has liked or reposted counts, even by import or while they are left out of `actors`. */
 function actorCountOf(model: Model, user: User, { type, post }: Activity): number {
   const reactions = type === "like" ? model.likes : type === "repost" ? model.reposts : undefined;
@@ -74,7 +84,7 @@ function actorCountOf(model: Model, user: User, { type, post }: Activity): numbe
 /** Newest first. The activities of one type on one post are one notification. */
 export function notificationsOf(model: Model, user: User): Notification[] {
   const activities = [...(model.activities.get(user)?.values() ?? [])]
-    .filter((activity) => holds(model, user, activity))
+    .filter((activity) => holds(model, user, activity) && !isUnwanted(model, user, activity))
     .sort((a, b) => b.at - a.at);
   const entries = new Map<string, [Activity, ...Activity[]]>();
   for (const activity of activities) {

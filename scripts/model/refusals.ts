@@ -1,5 +1,8 @@
 import { isAdmin, isMember, isShutOut, maySeeGroup } from "./groups.ts";
 import type { Group, Model, Post, User } from "./model.ts";
+import { boardOf, MAX_PINS, mayPin, pinsOn } from "./pins.ts";
+import { isClosed, isValidBallot } from "./polls.ts";
+import { kindNamed } from "./reactions.ts";
 import {
   isBlockedEitherWay,
   isBlockedFromThread,
@@ -21,6 +24,9 @@ export const STATUS_OF_CODE = {
   not_found: 404,
   access_cannot_widen: 409,
   last_owner: 409,
+  limit_reached: 409,
+  poll_closed: 409,
+  poll_is_fixed: 409,
 } as const;
 
 /** The code with which the API refuses an action, or undefined if it allows it. */
@@ -47,7 +53,8 @@ export function toFollow(model: Model, user: User, other: User): Refusal {
   return isBlockedEitherWay(model, user, other) ? "blocked" : toRelate(model, user, other);
 }
 
-function toFind(model: Model, user: User, post: Post): Refusal {
+/** Also for a bookmark, a dismissal and muting a thread, which need no more than that. */
+export function toFind(model: Model, user: User, post: Post): Refusal {
   return refuseIf(!maySee(model, user, post) || !maySee(model, user, targetOf(post)), "not_found");
 }
 
@@ -69,6 +76,37 @@ export function toLike(model: Model, user: User, post: Post): Refusal {
     toFind(model, user, post) ??
     refuseIf(isShutOut(user, target), "forbidden") ??
     refuseIf(isBlockedEitherWay(model, user, target.author), "blocked")
+  );
+}
+
+export function toReact(model: Model, user: User, post: Post, kind: string): Refusal {
+  return refuseIf(!kindNamed(model, kind), "invalid_request") ?? toLike(model, user, post);
+}
+
+export function toVote(model: Model, user: User, post: Post, choices: readonly number[]): Refusal {
+  const target = targetOf(post);
+  return (
+    refuseIf(choices.length === 0, "invalid_request") ??
+    toLike(model, user, post) ??
+    refuseIf(!isValidBallot(target, choices), "invalid_request") ??
+    refuseIf(isClosed(model, target), "poll_closed")
+  );
+}
+
+/** It tells nothing of a post that the user may not see, unless they have voted in it. */
+export function toWithdrawVote(model: Model, user: User, post: Post): Refusal {
+  const target = targetOf(post);
+  const knowsOfIt = model.votes.has(user, target) || maySee(model, user, target);
+  return refuseIf(knowsOfIt && !target.deleted && isClosed(model, target), "poll_closed");
+}
+
+export function toPin(model: Model, user: User, post: Post): Refusal {
+  const target = targetOf(post);
+  const others = pinsOn(model, boardOf(target)).filter((pinned) => pinned !== target);
+  return (
+    toFind(model, user, post) ??
+    refuseIf(!mayPin(user, target), "forbidden") ??
+    refuseIf(others.length >= MAX_PINS, "limit_reached")
   );
 }
 
@@ -120,12 +158,19 @@ export function toReply(model: Model, user: User, post: Post, given: Settings = 
   );
 }
 
-export function toEdit(model: Model, user: User, ownPost: Post, given: Settings = {}): Refusal {
+export function toEdit(
+  model: Model,
+  user: User,
+  ownPost: Post,
+  given: Settings & { text?: string } = {},
+): Refusal {
+  const changesText = (given.text ?? ownPost.text) !== ownPost.text;
   return (
     toFind(model, user, ownPost) ??
     toWriteIn(user, ownPost.group) ??
     refuseIf(isBlockedFromThread(model, user, ownPost), "blocked") ??
-    toSet(ownPost, ownPost.thread !== undefined, given)
+    toSet(ownPost, ownPost.thread !== undefined, given) ??
+    refuseIf(ownPost.poll !== undefined && changesText, "poll_is_fixed")
   );
 }
 

@@ -1,15 +1,15 @@
-function addTo<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): void {
-  sets.set(key, (sets.get(key) ?? new Set<Value>()).add(value));
-}
-
-/** A set of pairs, such as who follows whom. It is indexed from both ends, since a replay fills it with millions. */
-export class Relation<From, To> {
-  private readonly bySource = new Map<From, Set<To>>();
+/**
+ * A set of pairs, such as who follows whom, in the order in which they were added. A pair may have a value, such as
+ * a like's kind. It is indexed from both ends, since a replay fills it with millions.
+ */
+export class Relation<From, To, Value = never> {
+  private readonly bySource = new Map<From, Map<To, Value | undefined>>();
   private readonly byTarget = new Map<To, Set<From>>();
 
-  add(from: From, to: To): void {
-    addTo(this.bySource, from, to);
-    addTo(this.byTarget, to, from);
+  /** A pair that is there already keeps its place, and takes the new value. */
+  add(from: From, to: To, value?: Value): void {
+    this.bySource.set(from, (this.bySource.get(from) ?? new Map<To, Value | undefined>()).set(to, value));
+    this.byTarget.set(to, (this.byTarget.get(to) ?? new Set<From>()).add(from));
   }
 
   delete(from: From, to: To): void {
@@ -29,9 +29,13 @@ export class Relation<From, To> {
     return this.bySource.get(from)?.has(to) ?? false;
   }
 
+  get(from: From, to: To): Value | undefined {
+    return this.bySource.get(from)?.get(to);
+  }
+
   /** Of follows: those whom this user follows. */
   from(from: From): To[] {
-    return [...(this.bySource.get(from) ?? [])];
+    return [...(this.bySource.get(from)?.keys() ?? [])];
   }
 
   /** Of follows: this user's followers. */
@@ -44,6 +48,6 @@ export class Relation<From, To> {
   }
 
   pairs(): [From, To][] {
-    return [...this.bySource].flatMap(([from, targets]) => [...targets].map((to): [From, To] => [from, to]));
+    return [...this.bySource.keys()].flatMap((from) => this.from(from).map((to): [From, To] => [from, to]));
   }
 }

@@ -108,6 +108,12 @@ export function maySee(model: Model, viewer: User, post: Post): boolean {
     : maySeeAsMember(model, viewer, post);
 }
 
+/** What the post reposts or quotes, if the viewer may see that. */
+export function originalOf(model: Model, viewer: User, post: Post): Post | undefined {
+  const original = post.repostOf ?? post.quoteOf;
+  return original && maySee(model, viewer, original) ? original : undefined;
+}
+
 /** Whether it counts in trends, may be shared by others, and has images that need no signature. */
 export function isPublic(model: Model, post: Post): boolean {
   return maySee(model, STRANGER, post);

@@ -1,8 +1,8 @@
 import type { Post as ApiPost } from "../../../lambdas/contract/posts.ts";
 import { routes } from "../../../lambdas/contract/routes.ts";
-import { originalOf } from "../../model/answers.ts";
 import * as lists from "../../model/lists.ts";
 import type { Model, Post, User } from "../../model/model.ts";
+import { originalOf } from "../../model/visibility.ts";
 import { feedOf, wholeList } from "../../target/feeds.ts";
 import { quoted } from "../format.ts";
 import { allOf } from "./expectation.ts";

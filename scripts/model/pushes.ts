@@ -1,0 +1,22 @@
+import type { Activity, Model, Post, User } from "./model.ts";
+import { notificationsOf } from "./notifications.ts";
+import { preferencesOf } from "./preferences.ts";
+import { isPublic } from "./visibility.ts";
+
+/** The tokens to which an activity that has just happened is pushed: all of the user's, if their list shows it as unread. */
+export function tokensToPush(model: Model, user: User, { type, actor, post, group }: Activity): string[] {
+  const isUnread = notificationsOf(model, user).some(
+    (entry) =>
+      entry.unread &&
+      entry.type === type &&
+      entry.post === post &&
+      entry.group === group &&
+      entry.actors.includes(actor),
+  );
+  return isUnread && preferencesOf(model, user).push[type] !== false ? model.devices.from(user) : [];
+}
+
+/** Whether a push may hold the post's text. Apple and Google carry it, and a locked screen shows it. */
+export function mayPushText(model: Model, post: Post): boolean {
+  return isPublic(model, post) && !post.contentWarning;
+}

@@ -1,0 +1,20 @@
+import type { Model, Post, User } from "./model.ts";
+import { originalOf } from "./visibility.ts";
+
+// The words of a post, and what muting one of them does.
+
+/** Every text that a reader of the post may be shown. */
+export function textsOf({ text, contentWarning, poll, link, media = [] }: Post): string[] {
+  const alts = [...media, link?.image].map((each) => each?.alt);
+  const texts = [text, contentWarning, ...(poll?.options ?? []), link?.title, link?.description, ...alts];
+  return texts.flatMap((each) => each ?? []);
+}
+
+/** A post is never muted for its own author. Words that the viewer may not see do not count, or muting would reveal them. */
+export function isMutedByWord(model: Model, viewer: User, post: Post): boolean {
+  const muted = model.preferences.get(viewer)?.muted_words ?? [];
+  if (muted.length === 0 || post.author === viewer) return false;
+  return [post, originalOf(model, viewer, post)]
+    .flatMap((each) => (each && each.author !== viewer ? textsOf(each) : []))
+    .some((text) => muted.some((phrase) => model.hasPhrase(text, phrase)));
+}
