@@ -209,6 +209,11 @@ export type Mention = {
   handle: string;
 };
 
+export type NestedReply = {
+  post_id: string;
+  post: LinkedPost | null;
+};
+
 export type NewGroup = {
   name: string;
   access: "open" | "closed" | "secret";
@@ -382,6 +387,8 @@ export type ProfileUpdate = {
   handle?: string | null | undefined;
   bio?: string | null | undefined;
   custom?: Record<string, unknown> | null | undefined;
+  /** For the server role. Anyone else may only send it back unchanged. */
+  server_custom?: Record<string, unknown> | null | undefined;
   private?: boolean | null | undefined;
   signed_in_only?: boolean | null | undefined;
 };
@@ -446,6 +453,10 @@ export type ScoreParts = {
 export type ThreadItem = {
   post_id: string;
   post: LinkedPost | null;
+  /** With depth=2: its first 3 replies. */
+  replies?: Array<NestedReply> | undefined;
+  /** With depth=2: the cursor that continues its replies after those, or null if there are no more. */
+  replies_cursor?: string | null | undefined;
 };
 
 export type ThreadPage = {
@@ -523,6 +534,8 @@ export type User = {
   avatar: Avatar | null;
   bio: string | null;
   custom: Record<string, unknown> | null;
+  /** Only the server role can set it, so it is fit for badges and roles. */
+  server_custom: Record<string, unknown> | null;
   private: boolean;
   /** Whether the user is hidden from people who are signed out. */
   signed_in_only: boolean;

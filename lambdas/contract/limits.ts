@@ -40,6 +40,8 @@ export const limits = {
   blocklistBytes: 256 * 1024,
   cursorLength: 2047,
   pageSize: 100,
+  /** Under each entry of a thread that is read two levels deep. */
+  nestedReplies: 3,
   /** Followed, blocked and muted accounts, each. */
   relations: 10_000,
   /** The groups that a user is in, or has asked to join. */

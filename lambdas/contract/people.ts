@@ -22,6 +22,9 @@ export const user = userCard
     avatar: avatar.nullable(),
     bio: z.string().nullable(),
     custom: customData.nullable(),
+    server_custom: customData
+      .nullable()
+      .describe("Only the server role can set it, so it is fit for badges and roles."),
     private: z.boolean(),
     signed_in_only: z.boolean().describe("Whether the user is hidden from people who are signed out."),
     suspended: z.boolean(),
@@ -45,6 +48,9 @@ export const profileUpdate = z
     handle: handle.nullish(),
     bio: bio.nullish(),
     custom: customData.nullish(),
+    server_custom: customData
+      .nullish()
+      .describe("For the server role. Anyone else may only send it back unchanged."),
     private: z.boolean().nullish(),
     signed_in_only: z.boolean().nullish(),
   })

@@ -16,9 +16,11 @@ import {
   postId,
   postText,
   queryFlag,
+  queryInteger,
   timestamp,
 } from "./fields.ts";
 import { image } from "./images.ts";
+import { limits } from "./limits.ts";
 import { link, newLink } from "./links.ts";
 import { userCard } from "./people.ts";
 import { newPoll, repeatedPoll } from "./polls.ts";
@@ -148,9 +150,37 @@ export const post = z
 
 export const postList = listOf(post).meta({ id: "PostList" });
 
-const threadItem = z.object({ post_id: z.string(), post: linkedPost.nullable() }).meta({ id: "ThreadItem" });
+const threadPlace = { post_id: z.string(), post: linkedPost.nullable() };
+
+const threadItem = z
+  .object({
+    ...threadPlace,
+    replies: z
+      .array(z.object(threadPlace).meta({ id: "NestedReply" }))
+      .optional()
+      .describe(`With depth=2: its first ${limits.nestedReplies} replies.`),
+    replies_cursor: z
+      .string()
+      .nullish()
+      .describe(
+        "With depth=2: the cursor that continues its replies after those, or null if there are no more.",
+      ),
+  })
+  .meta({ id: "ThreadItem" });
 
 export const thread = listOf(threadItem).meta({ id: "ThreadPage" });
+
+export const repliesQuery = pageQuery.extend({
+  depth: queryInteger(1, 2, 1).describe("With 2, each entry has its own first replies."),
+});
+
+export const postsQuery = z.object({
+  ids: z
+    .string({ error: "is needed: post ids with commas between them" })
+    .transform((ids) => [...new Set(ids.split(",").map((id) => id.trim()))])
+    .refine((ids) => ids.length <= limits.pageSize, `must have at most ${limits.pageSize} ids`)
+    .describe(`Up to ${limits.pageSize} post ids, with commas between them.`),
+});
 
 export const repostsFlag = queryFlag.describe("Includes reposts.");
 
@@ -164,6 +194,7 @@ export const userPostsQuery = timelineQuery.extend({
 });
 
 export type TimelineQuery = z.output<typeof timelineQuery>;
+export type RepliesQuery = z.output<typeof repliesQuery>;
 export type Post = z.output<typeof post>;
 export type PostEdit = z.output<typeof postEdit>;
 export type Thread = z.output<typeof thread>;

@@ -59,10 +59,10 @@ export function memberText(json: string, name: string): string {
   return found;
 }
 
-/** JSON.parse, but a top-level `custom` that is not null is kept as its text. */
+/** JSON.parse, but a top-level `custom` or `server_custom` that is not null is kept as its text. */
 export function parseJson(json: string): unknown {
   const value = JSON.parse(json);
-  if (value?.custom !== undefined && value.custom !== null)
-    value.custom = rawJson(memberText(json, "custom"));
+  for (const name of ["custom", "server_custom"])
+    if ((value?.[name] ?? null) !== null) value[name] = rawJson(memberText(json, name));
   return value;
 }

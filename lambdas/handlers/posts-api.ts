@@ -3,7 +3,7 @@ import { createPost } from "../api/posts/create-post.ts";
 import { deletePost } from "../api/posts/delete-post.ts";
 import { editPost } from "../api/posts/edit-post.ts";
 import { listHashtagPosts } from "../api/posts/list-hashtag-posts.ts";
-import { getPost, listUserPosts } from "../api/posts/read-posts.ts";
+import { getPost, getPostsByIds, listUserPosts } from "../api/posts/read-posts.ts";
 import { listLikers, listMyLikes, listReposters } from "../api/reactions/list-reactions.ts";
 import { likePost, repostPost, unlikePost, unrepostPost } from "../api/reactions/react.ts";
 import { createReport } from "../api/reports/create-report.ts";
@@ -27,6 +27,7 @@ const ctx = withCaches({
 export const handler = httpHandler(ctx, [
   createPost,
   getPost,
+  getPostsByIds,
   editPost,
   deletePost,
   likePost,

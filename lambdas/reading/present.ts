@@ -115,7 +115,7 @@ export function presentCard({ item: { account, relationships } }: VisibleUser): 
 /** The profile fields that a user wrote. While they are suspended, only operators see more than the handle. */
 export function presentProfileFields({
   item,
-}: VisibleUser): UserCard & Pick<User, "avatar" | "bio" | "custom"> {
+}: VisibleUser): UserCard & Pick<User, "avatar" | "bio" | "custom" | "server_custom"> {
   const { userId, handle, suspended } = item.account;
   const shown: Card & Profile =
     suspended && !item.relationships.has("operator") ? { userId, handle } : item.account;
@@ -128,6 +128,7 @@ export function presentProfileFields({
     avatar,
     bio: shown.bio ?? null,
     custom: shown.custom ? rawJson(shown.custom) : null,
+    server_custom: shown.serverCustom ? rawJson(shown.serverCustom) : null,
   };
 }
 

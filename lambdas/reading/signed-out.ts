@@ -1,10 +1,10 @@
 import { RelationshipReader, type Relationships } from "../accounts/graph/relationships.ts";
 import { isPresent } from "../accounts/profiles/account.ts";
 import { authorOf, isPostId, type UserKey, userKeyOf } from "../contract/ids.ts";
-import type { Post, PostList, Thread } from "../contract/posts.ts";
+import type { Post, PostList, Thread, ThreadItem } from "../contract/posts.ts";
 import type { CacheContext } from "../posts/cache/memory/cache-context.ts";
 import { filterUsers } from "./filter.ts";
-import { threadIdOf } from "./thread-pages.ts";
+import { threadIdOf } from "./thread-places.ts";
 import { openViewer, type Viewer } from "./viewer.ts";
 
 /** A user's key has 16 characters, so this is nobody's, whatever user ids exist. */
@@ -85,10 +85,16 @@ export async function concealInThread(viewer: Viewer, id: string, thread: Thread
   const authors = authorsOf(id, (await threadIdOf(viewer, id)) ?? null);
   if (authors.some(await hiddenAmong(viewer, authors)))
     return { items: [], next_cursor: null, partial: viewer.posts.partial || undefined };
+  const places = thread.items.flatMap((item) => [item, ...(item.replies ?? [])]);
   const conceal = await concealerFor(
     viewer,
-    thread.items.flatMap(({ post }) => post ?? []),
+    places.flatMap(({ post }) => post ?? []),
   );
-  const items = thread.items.map(({ post_id, post }) => ({ post_id, post: post && conceal(post) }));
+  const concealIn = (item: ThreadItem): ThreadItem => ({
+    ...item,
+    post: item.post && conceal(item.post),
+    replies: item.replies?.map(concealIn),
+  });
+  const items = thread.items.map(concealIn);
   return { ...thread, items, partial: thread.partial || viewer.posts.partial || undefined };
 }

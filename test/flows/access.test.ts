@@ -23,6 +23,7 @@ const expected = {
   getTrending: OPEN,
   createPost: signedIn(201),
   getPost: hiddenByBlock(200),
+  getPosts: signedIn(200),
   editPost: ownerOnly(200),
   deletePost: ownerOnly(204),
   likePost: hiddenByBlock(204),
@@ -124,7 +125,7 @@ function send(client, { method, path, body }, owner, { post, group }, headers) {
     post_id: post.post_id,
   };
   return client[method.toLowerCase()](
-    `${path.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? handleOf(owner))}?q=user`,
+    `${path.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? handleOf(owner))}?q=user&ids=${post.post_id}`,
     body && Object.fromEntries(Object.entries(fields).filter(([name]) => name in body.shape)),
     headers,
   );

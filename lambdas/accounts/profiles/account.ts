@@ -18,6 +18,8 @@ export interface Profile extends Omit<Card, "userId"> {
   readonly bio?: string;
   /** As JSON text. */
   readonly custom?: string;
+  /** The same, but only a server may set it. */
+  readonly serverCustom?: string;
   readonly private?: boolean;
   /** Nothing of the user's is shown to a viewer who is signed out. */
   readonly signedInOnly?: boolean;
@@ -110,6 +112,7 @@ const outlivesErasure = {
   avatarDetails: false,
   bio: false,
   custom: false,
+  serverCustom: false,
   private: false,
   signedInOnly: false,
   hasFollowersOnlyPosts: false,

@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { admitWriter } from "../../accounts/auth/sign-in.ts";
 import { type Account, type Profile, unknownUser } from "../../accounts/profiles/account.ts";
 import { profileChangeOf } from "../../accounts/profiles/profile-change.ts";
 import { saveProfile } from "../../accounts/profiles/save-profile.ts";
 import { randomToken } from "../../contract/ids.ts";
+import type { ProfileUpdate } from "../../contract/people.ts";
+import { stringifyJson } from "../../contract/raw-json.ts";
 import { routes } from "../../contract/routes.ts";
 import type { CleanCopy } from "../../media/storage/clean-copies.ts";
 import type { CleaningContext } from "../../media/storage/cleaner.ts";
@@ -10,6 +13,7 @@ import { imagePath, newAvatarOf } from "../../media/storage/image-paths.ts";
 import { publishImages } from "../../media/storage/image-store.ts";
 import { type ScreeningContext, screenProfile } from "../../moderation/screening.ts";
 import { Problem } from "../../platform/errors.ts";
+import type { Caller } from "../../platform/http/caller.ts";
 import { endpoint } from "../../platform/http/endpoint.ts";
 import { schedule } from "../../platform/messaging/tasks.ts";
 import { outdateCachedAuthorNow } from "../../posts/cache/memory/outdate-posts.ts";
@@ -47,11 +51,20 @@ async function save(ctx: CleaningContext, account: Account, change: Profile): Pr
   return revised;
 }
 
+/** A user may send `server_custom` back as they read it, although their app's JSON may have respelled it. */
+function permittedUpdateOf({ isServer }: Caller, account: Account, update: ProfileUpdate): ProfileUpdate {
+  const { server_custom, ...own } = update;
+  if (isServer || server_custom === undefined) return update;
+  if (isDeepStrictEqual(JSON.parse(stringifyJson(server_custom)), JSON.parse(account.serverCustom ?? "null")))
+    return own;
+  throw new Problem("invalid_request", "server_custom: can be changed only with the server role");
+}
+
 export const updateMe = endpoint(
   routes.updateMe,
   async (ctx: CleaningContext & ScreeningContext, { caller, body, now }) => {
     const account = await admitWriter(ctx, caller, now);
-    const fields = profileChangeOf(account, body, now);
+    const fields = profileChangeOf(account, permittedUpdateOf(caller, account, body), now);
     const avatarMediaId = newAvatarOf(account, body.avatar_media_id);
     const avatar = await screenProfile(ctx, account, { ...fields, avatarMediaId }, async (copy) => {
       if (copy) return publishAvatar(ctx, account, copy);

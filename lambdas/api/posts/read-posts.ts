@@ -1,4 +1,4 @@
-import { type UserKey, userKeyOf } from "../../contract/ids.ts";
+import { isPostId, type UserKey, userKeyOf } from "../../contract/ids.ts";
 import type { Post, PostList, TimelineQuery } from "../../contract/posts.ts";
 import { routes } from "../../contract/routes.ts";
 import { Problem } from "../../platform/errors.ts";
@@ -8,7 +8,7 @@ import { authorLists } from "../../posts/cache/memory/author-lists.ts";
 import type { CacheContext } from "../../posts/cache/memory/cache-context.ts";
 import { submittedIdClaim } from "../../posts/store/claim-store.ts";
 import { checkedPostId } from "../../posts/store/post.ts";
-import { filterPosts } from "../../reading/filter.ts";
+import { filterPosts, type VisiblePost } from "../../reading/filter.ts";
 import { requirePost } from "../../reading/find-post.ts";
 import { maySeeLists } from "../../reading/find-user.ts";
 import { loadPosts } from "../../reading/load-posts.ts";
@@ -28,10 +28,20 @@ export async function readPost(viewer: Viewer, id: string): Promise<Post> {
   return presentPost(requirePost(viewer, await loadPosts(viewer.ctx, viewer, [checkedPostId(id)])));
 }
 
+function wholeListOf(viewer: Viewer, posts: readonly VisiblePost[]): PostList {
+  return { items: posts.map(presentPost), next_cursor: null, partial: viewer.posts.partial || undefined };
+}
+
 export const getPost = endpoint(routes.getPost, async (ctx: CacheContext, { caller, params }) => ({
   status: 200,
   body: await readPost(await signInViewer(ctx, caller), params.post_id),
 }));
+
+export const getPostsByIds = endpoint(routes.getPosts, async (ctx: CacheContext, { caller, query }) => {
+  const viewer = await signInViewer(ctx, caller);
+  const posts = filterPosts(await loadPosts(ctx, viewer, query.ids.filter(isPostId)));
+  return { status: 200, body: wholeListOf(viewer, posts) };
+});
 
 /** A list of the one post that a server made under this id, or an empty one. */
 async function findByExternalId(
@@ -48,7 +58,7 @@ async function findByExternalId(
     loadUser(ctx, viewer.relationships, author),
   ]);
   const posts = filterPosts(await loadPosts(ctx, viewer, maySeeLists(user) && id ? [id] : []));
-  return { items: posts.map(presentPost), next_cursor: null, partial: viewer.posts.partial || undefined };
+  return wholeListOf(viewer, posts);
 }
 
 export async function readUserPosts(

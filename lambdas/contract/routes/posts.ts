@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { idempotencyKey, pageQuery } from "../fields.ts";
 import { limits } from "../limits.ts";
-import { newPost, post, postEdit, postList, userPostsQuery } from "../posts.ts";
+import { newPost, post, postEdit, postList, postsQuery, userPostsQuery } from "../posts.ts";
 import type { Route } from "../route.ts";
 import { byPost, byTag, byUser } from "./params.ts";
 
@@ -35,6 +35,14 @@ export const postRoutes = {
     params: byPost,
     responses: { 200: post },
     problems: ["not_found"],
+  },
+  getPosts: {
+    ...forUsers,
+    method: "GET",
+    path: "/v1/posts",
+    summary: "Read several posts, leaving out those that the caller may not see",
+    query: postsQuery,
+    responses: { 200: postList },
   },
   editPost: {
     ...forUsers,

@@ -1,5 +1,5 @@
 import { pageQuery } from "../fields.ts";
-import { thread } from "../posts.ts";
+import { repliesQuery, thread } from "../posts.ts";
 import type { Route } from "../route.ts";
 import { byPost } from "./params.ts";
 
@@ -11,7 +11,7 @@ export const threadRoutes = {
     method: "GET",
     path: "/v1/posts/{post_id}/replies",
     summary: "List a post's direct replies, oldest first",
-    query: pageQuery,
+    query: repliesQuery,
     responses: { 200: thread },
   },
   listAncestors: {

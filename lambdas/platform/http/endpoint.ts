@@ -100,11 +100,11 @@ export function endpoint<R extends Route, const Answer extends Reply<R>, Ctx = C
       };
       const reply = () => answer(ctx, request as Request<R>) as Promise<AnyReply>;
       if (!caller || route.access === "admin" || route.unmetered) return reply();
-      const { limit: items } = (request.query ?? {}) as { limit?: number };
+      const { limit, ids } = (request.query ?? {}) as { limit?: number; ids?: readonly string[] };
       const metered = {
         user: userKeyOf(caller.userId),
         isRead: route.method === "GET",
-        items,
+        items: limit ?? ids?.length,
         now: request.now,
       };
       return withinQuota(ctx as Context, metered, reply);

@@ -30,6 +30,9 @@ export interface CrowdedPosts {
   readonly popular: PostId;
   /** The last of a chain of replies that is longer than a page. */
   readonly deepest: PostId;
+  /** It has a page of replies, and each of those has more than a nested list gets through. */
+  readonly forked: PostId;
+  readonly quotes: readonly PostId[];
 }
 
 /** Each of these replies quotes another post, and once had replies of its own, so that hiding one costs the most. */
@@ -42,7 +45,7 @@ function storeReplies(
 ): Promise<void> {
   return storePosts(ctx, ids, (n) => ({
     ...largestBody,
-    quoteOf: quotes[n],
+    quoteOf: quotes[n % quotes.length],
     replyTo: parentOf(n),
     root: { id: root, audience: "public", authorRevision: 0 },
     replyCount: 0,
@@ -53,18 +56,45 @@ function idsBy(authors: readonly string[], kind: "reply" | "repost"): PostId[] {
   return authors.map((author, n) => asKind(newPostId(userKeyOf(author), Date.now() - n), kind));
 }
 
+async function storeThread(
+  ctx: Context,
+  cast: Cast,
+  root: PostId,
+  parents: readonly PostId[],
+): Promise<PostId[]> {
+  const ids = idsBy(
+    parents.map((_, n) => cast.blocked[n % cast.blocked.length] as string),
+    "reply",
+  );
+  const parentOf = (n: number): PostId => parents[n] as PostId;
+  await storeReplies(ctx, cast, ids, root, parentOf);
+  await writeDerivedRows(
+    ctx,
+    "thread",
+    ids.map((id, n) => threadKey(parentOf(n), id)),
+    [],
+  );
+  return ids;
+}
+
 /** Fills every list of conversations and of people with what the reader may not see. */
 export async function gatherCrowd(ctx: Context, cast: Cast, popular: PostId): Promise<CrowdedPosts> {
   const { reader, reposter, blocked, quotes } = cast;
   const keys = blocked.map(userKeyOf);
 
-  const replies = idsBy(blocked, "reply");
-  await storeReplies(ctx, cast, replies, popular, () => popular);
-  await writeDerivedRows(
+  await storeThread(
     ctx,
-    "thread",
-    replies.map((id) => threadKey(popular, id)),
-    [],
+    cast,
+    popular,
+    blocked.map(() => popular),
+  );
+  const [forked] = idsBy([reposter], "reply") as [PostId];
+  const branches = await storeThread(ctx, cast, popular, Array(limits.pageSize).fill(forked));
+  await storeThread(
+    ctx,
+    cast,
+    popular,
+    branches.flatMap((id) => Array(3 * limits.nestedReplies).fill(id)),
   );
   const chain = idsBy(blocked.slice(0, limits.pageSize + 2), "reply");
   await storeReplies(ctx, cast, chain, popular, (n) => chain[n + 1] ?? popular);
@@ -86,5 +116,5 @@ export async function gatherCrowd(ctx: Context, cast: Cast, popular: PostId): Pr
   await inParallel([...formerHandles.entries()], ([n, handle]) =>
     claimHandle(ctx, keys[n] as UserKey, handle),
   );
-  return { popular, deepest: chain[0] as PostId };
+  return { popular, deepest: chain[0] as PostId, forked, quotes };
 }

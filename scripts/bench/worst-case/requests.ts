@@ -39,7 +39,7 @@ const pastUnknown = {
   call: () => ({ query: fullPage }),
 };
 
-const ofPost = (which: keyof World["crowded"]) => (world: World) => ({
+const ofPost = (which: "popular" | "deepest") => (world: World) => ({
   params: { post_id: world.crowded[which] },
   query: fullPage,
 });
@@ -155,6 +155,11 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
     },
   ],
   getPost: onLargestPost,
+  getPosts: {
+    what: "100 of the largest quotes, by blocked accounts",
+    atMost: 2500,
+    call: ({ crowded }) => ({ query: { ids: crowded.quotes.slice(0, limits.pageSize).join() } }),
+  },
   editPost: [
     {
       what: "the largest",
@@ -174,11 +179,14 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
   listLikers: pastReactors,
   listReposters: pastReactors,
   listMyLikes: { ...pastQuotes, call: () => ({ query: fullPage }) },
-  listReplies: {
-    what: "past 300 of the largest quotes, by blocked accounts",
-    atMost: 7000,
-    call: ofPost("popular"),
-  },
+  listReplies: [
+    { what: "past 300 of the largest quotes, by blocked accounts", atMost: 7000, call: ofPost("popular") },
+    {
+      what: "two levels, past 1,000 of the same",
+      atMost: 20_000,
+      call: ({ crowded }) => ({ params: { post_id: crowded.forked }, query: { ...fullPage, depth: "2" } }),
+    },
+  ],
   listAncestors: { what: "100 of the largest quotes", atMost: 2500, call: ofPost("deepest") },
   hideReply: onReply,
   unhideReply: onReply,

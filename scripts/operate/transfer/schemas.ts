@@ -31,6 +31,7 @@ const user = z
     handle: fields.handle.nullish(),
     bio: fields.bio.nullish(),
     custom: fields.customData.nullish(),
+    server_custom: fields.customData.nullish(),
     avatar: avatarLine.nullish(),
     private: flag,
     signed_in_only: flag,
@@ -45,7 +46,8 @@ const user = z
       "stands for an erased account, which has erased_at and no profile",
       (line) =>
         !line.user_key ||
-        (line.erased_at && !(line.name || line.handle || line.bio || line.custom || line.avatar)),
+        (line.erased_at &&
+          !(line.name || line.handle || line.bio || line.custom || line.server_custom || line.avatar)),
     ),
   );
 

@@ -101,6 +101,7 @@ const reads = [
   ["getPost", aboutFoesPost()],
   ["getPost", aboutPost("hermitsPost")],
   ["getPost", aboutPost("friendsQuote"), showsOriginal],
+  ["getPosts", () => ({ query: { ids: `${made.foesPost.post_id},${made.hermitsPost.post_id}` } })],
   ["listReplies", aboutPost("friendsPost")],
   ["listAncestors", aboutPost("friendsReply"), showsAPost],
   ["listReplies", aboutPost("hermitsPost")],

@@ -36,7 +36,7 @@ export async function lineOfUser(
 ): Promise<Written<"users">> {
   const standing = standingOf(account);
   if (account.erasure) return { user_key: account.key, ...standing };
-  const { userId, name, handle, bio, custom, avatar, avatarDetails, ...more } = account;
+  const { userId, name, handle, bio, custom, serverCustom, avatar, avatarDetails, ...more } = account;
   const { private: isPrivate, signedInOnly, ...rest } = more;
   rest satisfies Only<
     AccountBookkeeping | "key" | "suspended" | "erasedAt" | "erasedSignedInOnlyAt",
@@ -49,6 +49,7 @@ export async function lineOfUser(
     handle,
     bio,
     custom: customOf(custom),
+    server_custom: customOf(serverCustom),
     avatar: image && { ...image, slot: avatar?.split("/")[1] },
     private: isPrivate,
     signed_in_only: signedInOnly || undefined,

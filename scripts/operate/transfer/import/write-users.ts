@@ -71,15 +71,16 @@ async function removeIfUnused({ ctx }: Job, key: UserKey, avatar: ImagePath): Pr
 }
 
 async function addProfile(job: Job, key: UserKey, user: UserLine): Promise<boolean> {
-  const { name, handle, custom, avatar } = user;
+  const { name, handle, custom, server_custom, avatar } = user;
   const bio = user.bio && !isBlank(user.bio) ? user.bio : undefined;
-  if (!(name || handle || bio || custom || avatar)) return false;
+  if (!(name || handle || bio || custom || server_custom || avatar)) return false;
   if (handle) await claimHandle(job.ctx, key, handle);
   const profile: Profile = {
     name: name ?? undefined,
     handle: handle ?? undefined,
     bio,
     custom: custom ? stringifyJson(custom) : undefined,
+    serverCustom: server_custom ? stringifyJson(server_custom) : undefined,
     ...(await avatarOf(job, key, user)),
   };
   const isAdded = await revise(job, key, user, { ...profile, profileAt: Date.now() }, "profileAt");
