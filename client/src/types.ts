@@ -26,6 +26,11 @@ export interface UserPostsOptions extends TimelineOptions {
   readonly external_id?: string;
 }
 
+export interface RepliesOptions extends ListOptions {
+  /** With 2, each item has `replies`, its own first three. Default 1. */
+  readonly depth?: 1 | 2;
+}
+
 export interface MemberOptions extends ListOptions {
   /** Default: members of any rank. Only admins may list `requested`, `invited` and `banned`. */
   readonly role?: Member["role"];

@@ -93,6 +93,8 @@ const wording: Record<ProblemCode, string | ((error: FanfareError) => string)> =
   ),
   last_owner: "You are the group’s only owner. Make another member an owner first, or delete the group.",
   access_cannot_widen: "A group cannot be made more open than it is.",
+  poll_is_fixed: "The text of a post with a poll cannot be changed.",
+  poll_closed: "This poll has closed.",
   erasure_in_progress: "This account is still being deleted. Try again in a few seconds.",
   cursor_expired: "This ranking is over an hour old, and cannot go on.",
   body_too_large: "That is too long to send. Shorten it.",

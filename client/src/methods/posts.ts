@@ -9,6 +9,7 @@ import type {
   Post,
   PostEdit,
   PostList,
+  RepliesOptions,
   ThreadPage,
   UserPostsOptions,
 } from "../types.ts";
@@ -29,7 +30,12 @@ export class PostMethods extends Methods {
     return this.http.call("GET", path`/v1/posts/${postId}`, options);
   }
 
-  /** Takes the new text, or an edit of `text`, `custom`, `visibility` or `reply_policy`. */
+  /** From 1 to 100 posts, in the order asked. Those that are deleted or hidden are left out. */
+  getPosts(postIds: readonly string[], options?: CallOptions): Promise<PostList> {
+    return this.http.call("GET", "/v1/posts", { ...options, query: { ids: postIds } });
+  }
+
+  /** Takes the new text, or the fields to change. */
   editPost(postId: string, edit: string | PostEdit, options?: CallOptions): Promise<Post> {
     const body = typeof edit === "string" ? { text: edit } : edit;
     return this.http.call("PATCH", path`/v1/posts/${postId}`, { ...options, body });
@@ -39,7 +45,7 @@ export class PostMethods extends Methods {
     return this.http.call("DELETE", path`/v1/posts/${postId}`, { ...options, doneIf: ["not_found"] });
   }
 
-  listReplies(postId: string, options?: ListOptions): Pager<ThreadPage> {
+  listReplies(postId: string, options?: RepliesOptions): Pager<ThreadPage> {
     return this.list(path`/v1/posts/${postId}/replies`, options);
   }
 
