@@ -595,4 +595,5 @@ export type ProblemCode =
   | "content_refused"
   | "rate_limited"
   | "internal_error"
+  | "not_enabled"
   | "unavailable";

@@ -43,6 +43,7 @@ export const mediaId = z.string().regex(MEDIA_ID_PATTERN, "is not a media id");
 export const postText = atMost(limits.textLength);
 export const label = atMost(limits.labelLength, visibleLine);
 export const tag = atMost(limits.tagLength * MAX_FOLDED_GROWTH + "#".length, nonEmpty);
+export const searchText = atMost(limits.searchLength, nonEmpty);
 export const handle = z.string().regex(/^\w{3,30}$/, "must be 3 to 30 of A-Z, a-z, 0-9 and _");
 export const plainText = z.string().overwrite(withoutControls);
 export const bio = atMost(limits.bioLength, plainText);

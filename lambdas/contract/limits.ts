@@ -38,6 +38,9 @@ export const limits = {
   evidenceDays: 30,
   blockedWords: 10_000,
   blocklistBytes: 256 * 1024,
+  searchLength: 256,
+  /** In one search. An emoji counts as a word, and so does each character of a script without spaces. */
+  searchWords: 50,
   cursorLength: 2047,
   pageSize: 100,
   /** Under each entry of a thread that is read two levels deep. */

@@ -26,6 +26,7 @@ export const problems = {
   content_refused: { status: 422, title: "The content is not allowed" },
   rate_limited: { status: 429, title: "Too many requests" },
   internal_error: { status: 500, title: "Something went wrong on the server" },
+  not_enabled: { status: 501, title: "The stack was deployed without this feature" },
   unavailable: { status: 503, title: "The service is busy" },
 } as const;
 

@@ -10,6 +10,7 @@ import { peopleRoutes } from "./routes/people.ts";
 import { postRoutes } from "./routes/posts.ts";
 import { reactionRoutes } from "./routes/reactions.ts";
 import { relationRoutes } from "./routes/relations.ts";
+import { searchRoutes } from "./routes/search.ts";
 import { threadRoutes } from "./routes/threads.ts";
 import { trendRoutes } from "./routes/trends.ts";
 
@@ -17,6 +18,7 @@ import { trendRoutes } from "./routes/trends.ts";
 export const routes = {
   ...healthRoutes,
   ...postRoutes,
+  ...searchRoutes,
   ...threadRoutes,
   ...reactionRoutes,
   ...mediaRoutes,

@@ -7,6 +7,7 @@ import { getPost, getPostsByIds, listUserPosts } from "../api/posts/read-posts.t
 import { listLikers, listMyLikes, listReposters } from "../api/reactions/list-reactions.ts";
 import { likePost, repostPost, unlikePost, unrepostPost } from "../api/reactions/react.ts";
 import { createReport } from "../api/reports/create-report.ts";
+import { searchPosts } from "../api/search/search-posts.ts";
 import { hideReply, unhideReply } from "../api/threads/hide-reply.ts";
 import { listAncestors, listReplies } from "../api/threads/list-threads.ts";
 import { createCleanerClient } from "../media/storage/cleaner.ts";
@@ -45,4 +46,5 @@ export const handler = httpHandler(ctx, [
   createReport,
   listUserPosts,
   listHashtagPosts,
+  searchPosts,
 ]);

@@ -32,6 +32,7 @@ const failures: Record<FailureStatus, { name: string; fromGateway?: string; mayR
   422: { name: "UnprocessableContent" },
   429: { name: "TooManyRequests", fromGateway: "the API as a whole is throttled", mayRetry: true },
   500: { name: "InternalError", fromGateway: "the function failed" },
+  501: { name: "NotImplemented" },
   503: { name: "Unavailable", fromGateway: "the function is throttled or timed out", mayRetry: true },
 };
 

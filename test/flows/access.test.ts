@@ -41,6 +41,8 @@ const expected = {
   createUpload: signedIn(201),
   listUserPosts: hiddenByBlock(200),
   listHashtagPosts: signedIn(200),
+  // This stack has no `search`.
+  searchPosts: signedIn(501),
   getMe: signedIn(200),
   updateMe: signedIn(200),
   getUser: hiddenByBlock(200),

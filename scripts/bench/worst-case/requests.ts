@@ -90,6 +90,7 @@ async function largestGroupBody(world: World, nameLength: number): Promise<objec
 /** The most expensive requests that we know for every route, made in this order. The compiler asks for a new route's. */
 export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearRequest[]> = {
   getHealth: bare,
+  searchPosts: [],
   getFeed: [
     {
       what: "the deepest page of 10,000 follows, with nothing archived",

@@ -151,7 +151,7 @@ const reads = [
 ];
 
 /** These answer only with the caller's own profile, or the group that they have just made. */
-const OWN = ["getMe", "updateMe", "createGroup"];
+const OWN = ["searchPosts", "getMe", "updateMe", "createGroup"];
 
 test("every route that answers with a post or a user has a case", () => {
   const showsPeople = (schema) =>

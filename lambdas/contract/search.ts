@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { givenGroupId, pageQuery, searchText, userId } from "./fields.ts";
+
+export const postSearch = pageQuery.extend({
+  q: searchText.describe(
+    'Words that must all be in a post\'s text or `alt`. `"a phrase"` matches words in order, and `-word` leaves posts out.',
+  ),
+  order: z
+    .enum(["latest", "top"])
+    .default("latest")
+    .describe("`top` begins with the most liked and reposted, and then lists the rest newest first."),
+  author_id: userId.optional(),
+  group_id: givenGroupId
+    .optional()
+    .describe("Searches this group, in place of public posts and the caller's own."),
+});
+
+export type PostSearch = z.output<typeof postSearch>;
