@@ -8,7 +8,7 @@ export type LinkField = (typeof LINK_FIELDS)[number];
 
 /** Each link is the `id` of an earlier row, or the id of a post that the stack already has. */
 export interface PostRow
-  extends Pick<PostSubmitted, "text" | "geo" | "category" | "custom">,
+  extends Pick<PostSubmitted, "text" | "geo" | "category" | "custom" | "content_warning">,
     Partial<Readonly<Record<LinkField, string>>> {
   /** Rows with the same author, id and text are one post. Without an id, every row is a post. */
   readonly id?: string;

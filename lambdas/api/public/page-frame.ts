@@ -24,7 +24,11 @@ header { display: flex; align-items: center; gap: 0.75rem; }
 .name { font-weight: 700; }
 .note { color: var(--soft); font-size: 0.9rem; }
 .text { white-space: pre-wrap; unicode-bidi: plaintext; }
-.shared > .text { font-size: 1.2rem; }
+summary { cursor: pointer; font-weight: 700; }
+details > :not(summary) { margin-top: 0.75rem; }
+.link { display: grid; gap: 0.25rem; padding: 0.75rem; border: 1px solid var(--line); border-radius: 0.5rem; text-decoration: none; }
+.link img { width: 100%; max-height: 16rem; border-radius: 0.25rem; object-fit: cover; }
+.shared > .text, .shared > details > .text { font-size: 1.2rem; }
 .images { display: grid; grid-template-columns: repeat(auto-fit, minmax(40%, 1fr)); gap: 0.25rem; }
 .images img { display: block; width: 100%; height: 100%; max-height: 32rem; border-radius: 0.5rem; object-fit: cover; }
 `;

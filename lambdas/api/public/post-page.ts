@@ -29,8 +29,10 @@ function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
-function excerptOf({ text, media }: Post, length: number): string {
-  const characters = Array.from(graphemes.segment(asOneLine(text)), ({ segment }) => segment);
+/** Whatever has a content warning is previewed by that alone. */
+function excerptOf({ content_warning, text, link, media }: Post, length: number): string {
+  const words = content_warning ? `Content warning: ${content_warning}` : text || (link?.title ?? "");
+  const characters = Array.from(graphemes.segment(asOneLine(words)), ({ segment }) => segment);
   if (characters.length > length) return `${characters.slice(0, length - 1).join("")}…`;
   return characters.join("") || (media.length > 0 ? counted(media.length, "image") : "A post");
 }
@@ -38,7 +40,7 @@ function excerptOf({ text, media }: Post, length: number): string {
 /** The tags from which other sites and apps draw a link's preview. */
 function previewOf(post: Post): Markup {
   const { name, handle, avatar_url } = post.author;
-  const [image] = post.media;
+  const image = post.content_warning ? undefined : (post.media[0] ?? post.link?.image);
   const title = handle ? `${name} (@${handle})` : name;
   const description = excerptOf(post, EXCERPT_LENGTHS.description);
   const imageUrl = image?.url ?? avatar_url;
@@ -90,10 +92,27 @@ function timeOf({ created_at, edited_at }: Post): Markup {
   return html`<time datetime="${created_at}">${dates.format(new Date(created_at))} UTC</time>${edited_at && " (edited)"}`;
 }
 
+function linkOf({ url, title, description, image }: NonNullable<Post["link"]>): Markup {
+  return html`<a class="link" href="${url}" rel="nofollow ugc noreferrer">
+${image && html`<img src="${image.thumbnail_url ?? image.url}" alt="${image.alt}">`}
+<span class="note">${new URL(url).host}</span>
+<bdi class="name" lang="">${title}</bdi>
+${description && html`<bdi class="note" lang="">${description}</bdi>`}
+</a>`;
+}
+
 /** `lang=""` says that the text's language is unknown. */
-function contentOf({ text, media }: Post, isShared: boolean): Markup {
-  return html`${text && html`<p class="text" dir="auto" lang="">${text}</p>`}
-${media.length > 0 && imagesOf(media, isShared && media.length === 1)}`;
+function contentOf(
+  { content_warning, text, media, link }: Post,
+  isShared: boolean,
+  quote?: Markup | false,
+): Markup {
+  const content = html`${text && html`<p class="text" dir="auto" lang="">${text}</p>`}
+${media.length > 0 && imagesOf(media, isShared && media.length === 1)}
+${link && linkOf(link)}
+${quote}`;
+  if (!content_warning) return content;
+  return html`<details><summary>Content warning: <bdi lang="">${content_warning}</bdi></summary>${content}</details>`;
 }
 
 /** A post that the shared one replies to or quotes, with a link to its own page. */
@@ -115,11 +134,10 @@ function sharedCardOf(post: Post): Markup {
     counted(post.repost_count, "repost"),
     counted(post.like_count, "like"),
   ];
-  const missingQuote = post.quote_of && note("The quoted post is not available.");
+  const missingQuote = post.quote_of !== null && note("The quoted post is not available.");
   return html`<article class="shared">
 ${headerOf(post, true)}
-${contentOf(post, true)}
-${post.original ? linkedCardOf(post.original, "The quoted post") : missingQuote}
+${contentOf(post, true, post.original ? linkedCardOf(post.original, "The quoted post") : missingQuote)}
 <footer>${note(timeOf(post))}${note(counts.join(" · "))}</footer>
 </article>`;
 }

@@ -211,7 +211,8 @@ export const messages = {
     ),
   ownAudience: () => says("is sent as a post of its own, since a reply in Fanfare has its thread's audience"),
   unlisted: () => says("is unlisted, but is sent as a public post, whose tags count in trends"),
-  contentWarning: () => says("is sent without its content warning, since Fanfare's posts have none"),
+  contentWarning: () =>
+    says(`is sent with only the first ${limits.contentWarningLength} characters of its content warning`),
   noText: () => says("left out, having no text"),
   otherEvent: () => says("left out, as another kind of record"),
   markup: (sample: string, markup: string) =>

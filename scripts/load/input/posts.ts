@@ -1,3 +1,4 @@
+import { limits } from "../../../lambdas/contract/limits.ts";
 import { newPost } from "../../../lambdas/contract/posts.ts";
 import { isBlank } from "../../../lambdas/contract/visible-text.ts";
 import type { PostRow, Survey } from "../workload.ts";
@@ -77,11 +78,13 @@ export async function* readPosts(file: string, options: PostFileOptions): AsyncG
     if (content.markup && isBlank(text) && !custom) return { leftOut: message("noText") };
     const geo = geoOf(cell("country"), cell("city"));
     const { audience, warning: ofAudience } = audienceIn(cell, content.markup === "html", options.groups);
-    const body: Pick<PostRow, "text" | "geo" | "category" | "custom"> = checked(newPost, {
+    const contentWarning = [...(cell("content_warning") ?? "")];
+    const body: Pick<PostRow, "text" | "geo" | "category" | "custom" | "content_warning"> = checked(newPost, {
       text,
       geo,
       category: cell("category"),
       custom,
+      content_warning: contentWarning.slice(0, limits.contentWarningLength).join("") || undefined,
     });
     const post = {
       id: idIn("id"),
@@ -94,7 +97,7 @@ export async function* readPosts(file: string, options: PostFileOptions): AsyncG
     };
     if (warning) warn(warning);
     if (ofAudience) warn(ofAudience);
-    if (cell("content_warning")) warn(message("contentWarning"));
+    if (contentWarning.length > limits.contentWarningLength) warn(message("contentWarning"));
     return post;
   }
 

@@ -51,6 +51,7 @@ function recordOf(post: SentPost, links: LinkedIds, groupIds: GroupIds | undefin
     geo,
     category,
     custom,
+    content_warning: post.content_warning,
     visibility,
     reply_policy,
     group_id: group_id && (groupIds?.get(group_id) ?? group_id),

@@ -4,6 +4,7 @@ import { createdAtOf, groupOf, type PostId, userKeyOf } from "../../../lambdas/c
 import { stringifyJson } from "../../../lambdas/contract/raw-json.ts";
 import { groupBy } from "../../../lambdas/platform/batching.ts";
 import { isLive, type StoredPost, settingsOf, type WrittenPost } from "../../../lambdas/posts/store/post.ts";
+import { unlessBlank } from "../../../lambdas/posts/store/post-body.ts";
 import type { Group, Model } from "../../model/model.ts";
 import { signatureIn, signatureOf } from "../../target/stored.ts";
 import { quoted } from "../format.ts";
@@ -44,6 +45,7 @@ function hasItsContent(post: WrittenPost, row: Submission, records: SourceRecord
   return (
     contentKey(post) === contentKey(row) &&
     post.custom === (row.custom ? stringifyJson(row.custom) : undefined) &&
+    post.contentWarning === unlessBlank(row.content_warning) &&
     isSameLink(post.replyTo, row.links?.reply_to, records) &&
     isSameLink(post.quoteOf, row.links?.quote_of, records)
   );

@@ -4,15 +4,19 @@ import { envNames } from "../../../lambdas/contract/env.ts";
 import { newActors } from "../../support/factories.ts";
 import { holdCalls } from "../../support/hold-calls.ts";
 import { usePipeline } from "../../support/pipeline.ts";
+import { keyAt, upload } from "../../support/uploads.ts";
 
 vi.stubEnv(envNames.moderator, "moderator");
 const pipeline = usePipeline({ writesPerMinute: 0 });
 
 const asked = [];
+const { send } = LambdaClient.prototype;
 /** The owner's moderator, which allows rudeness in anything but a public post. */
-const moderator = vi.spyOn(LambdaClient.prototype, "send").mockImplementation(async ({ input }) => {
-  const { post } = JSON.parse(input.Payload);
-  asked.push(post);
+const moderator = vi.spyOn(LambdaClient.prototype, "send").mockImplementation(async function (command) {
+  const { input } = command;
+  if (input.FunctionName !== "moderator") return send.call(this, command);
+  const { post, images } = JSON.parse(input.Payload);
+  asked.push({ ...post, images });
   const allow = post.visibility !== "public" || post.text !== "rude";
   return { Payload: { transformToString: () => JSON.stringify({ allow }) } };
 });
@@ -56,5 +60,26 @@ test("two edits at once cannot make a post that it would refuse", async () => {
   expect([(await rewriting).status, await author.read(post)]).toMatchObject([
     422,
     { text: "polite", visibility: "public" },
+  ]);
+});
+
+test("it is told a post's warning, link and poll, and shown all its images when an edit changes one", async () => {
+  const [author] = await newActors(pipeline, 1);
+  const [kept, added] = [await upload(author, undefined, "kept"), await upload(author, undefined, "added")];
+  const link = { url: "https://example.org", title: "Title", description: null, media_id: kept };
+  const poll = { options: ["a", "b"], closes_in_seconds: 300, multiple: true };
+  const post = await author.post("text", { content_warning: "mud", link, poll });
+  await edit(author, post, { content_warning: null });
+  await edit(author, post, { media_ids: [added] });
+  const cleanCopy = expect.stringContaining(".clean.");
+  expect(asked).toMatchObject([
+    { content_warning: "mud", link, poll, images: [{ alt: "kept", key: cleanCopy }] },
+    { content_warning: null, link, poll, images: [] },
+    {
+      images: [
+        { alt: "added", key: cleanCopy },
+        { alt: "kept", key: keyAt(post.link.image.url) },
+      ],
+    },
   ]);
 });

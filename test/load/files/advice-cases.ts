@@ -446,7 +446,13 @@ export const cases: Record<MessageKind, readonly Case[]> = {
       reads: { posts: [{ ...hi, visibility: "public" }] },
     },
   ],
-  contentWarning: [{ posts: jsonLines([{ ...status, spoiler_text: "greeting" }]), remedies: [] }],
+  contentWarning: [
+    {
+      posts: jsonLines([{ ...status, spoiler_text: "🎬".repeat(201) }]),
+      remedies: [],
+      reads: { posts: [{ ...hi, content_warning: "🎬".repeat(200) }] },
+    },
+  ],
   noText: [{ posts: jsonLines([status, { ...status, content: "" }]), remedies: [] }],
   otherEvent: [{ posts: jsonLines([hi, { limit: { track: 7 } }]), remedies: [] }],
   markup: [

@@ -396,15 +396,17 @@ describe("Mastodon", () => {
     ["an archive", pretty({ orderedItems: toots.map(activityOf) })],
     ["the API's statuses", pretty(toots.map(statusOf))],
     ["a table", `account.acct,content,visibility,spoiler_text\n${toots.map(lineOf).join("")}`],
-  ])("keeps each audience of %s, and counts what changes", async (_, file) => {
+  ])("keeps each audience and content warning of %s, and counts what changes", async (_, file) => {
     const { posts, warnings } = await dryRun({ posts: file });
     expect(posts?.map(({ visibility }) => visibility)).toEqual([
       ...Array(4).fill("public"),
       "followers",
       "mentioned",
     ]);
+    expect(posts?.map(({ content_warning = "" }) => content_warning)).toEqual(
+      toots.map(([, spoiler]) => spoiler),
+    );
     expect(warnings.map(String)).toEqual([
-      expect.stringContaining("and 2 more: is sent without its content warning"),
       expect.stringContaining("and 1 more: is unlisted, but is sent as a public post"),
     ]);
   });
