@@ -2,7 +2,8 @@ import type { RelationType } from "../accounts/graph/relation-store.ts";
 import { BLOCKS, type Relationships } from "../accounts/graph/relationships.ts";
 import { isPrivate } from "../accounts/profiles/account.ts";
 import { authorOf, groupOf, groupsOf, kindOf, type PostId } from "../contract/ids.ts";
-import { readReactionsTo } from "../engagement/reactions/reaction-store.ts";
+import { type Interactions, readInteractions } from "../engagement/reactions/interaction-store.ts";
+import { reactionAmong } from "../engagement/reactions/reaction-store.ts";
 import { inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import { audienceOf } from "../posts/store/audience.ts";
@@ -23,6 +24,8 @@ export interface LoadedPost<Stored = StoredPost> extends PostFacts<Stored>, Repl
   readonly relationships: Relationships;
   readonly liked: boolean;
   readonly reposted: boolean;
+  /** What the viewer has done with it. It is loaded only for a post that is to be shown. */
+  readonly interactions?: Interactions;
   /** The post that it quotes or reposts. */
   readonly original?: LoadedPost;
   /** For a repost of a post that is not public: the original, with the reposter's relationships. */
@@ -105,25 +108,25 @@ async function withRepostersView(viewer: Viewer, repost: LoadedPost): Promise<Lo
   return { ...repost, originalForReposter };
 }
 
-async function withReactions(
+async function withInteractions(
   ctx: Context,
   viewer: Viewer,
   ids: readonly PostId[],
   loading: Promise<LoadedPost[]>,
 ): Promise<LoadedPost[]> {
   if (isSignedOut(viewer)) return loading;
-  const user = viewer.key;
   // A single post is often read just after a like, which it must then show.
-  const [loaded, hasReacted] = await Promise.all([
+  const [loaded, interactionsWith] = await Promise.all([
     loading,
-    readReactionsTo(ctx, user, ids, ids.length === 1 ? "strong" : "eventual"),
+    readInteractions(ctx, viewer.key, ids, ids.length === 1 ? "strong" : "eventual"),
   ]);
   return loaded.map((each) => {
-    const postId = each.post.id;
+    const interactions = interactionsWith(each.post.id);
     return {
       ...each,
-      liked: hasReacted({ type: "like", user, postId }),
-      reposted: hasReacted({ type: "repost", user, postId }),
+      interactions,
+      liked: reactionAmong(interactions, "like") !== undefined,
+      reposted: reactionAmong(interactions, "repost") !== undefined,
     };
   });
 }
@@ -134,7 +137,7 @@ async function withOriginals(ctx: Context, viewer: Viewer, loaded: LoadedPost[])
     post.deleted ? undefined : originalIdOf(post);
   const ids = [...new Set(loaded.flatMap((each) => originalOf(each) ?? []))];
   if (ids.length === 0) return loaded;
-  const plain = await withReactions(ctx, viewer, ids, loadToShow(viewer, ids));
+  const plain = await withInteractions(ctx, viewer, ids, loadToShow(viewer, ids));
   const reposted = new Set(loaded.filter(({ post }) => kindOf(post.id) === "repost").map(originalOf));
   const expanded = await withOriginals(
     ctx,
@@ -150,7 +153,7 @@ async function withOriginals(ctx: Context, viewer: Viewer, loaded: LoadedPost[])
 
 /** The posts that exist, in the order of `ids`, with everything needed to show them. */
 export async function loadPosts(ctx: Context, viewer: Viewer, ids: readonly PostId[]): Promise<LoadedPost[]> {
-  return withOriginals(ctx, viewer, await withReactions(ctx, viewer, ids, loadToShow(viewer, ids)));
+  return withOriginals(ctx, viewer, await withInteractions(ctx, viewer, ids, loadToShow(viewer, ids)));
 }
 
 /** The same for a post that the viewer has just written. One that is `new` cannot have been liked yet. */
@@ -164,6 +167,6 @@ export async function loadOwnPost(
   return withOriginals(
     ctx,
     viewer,
-    age === "new" ? own : await withReactions(ctx, viewer, [post.id], Promise.resolve(own)),
+    age === "new" ? own : await withInteractions(ctx, viewer, [post.id], Promise.resolve(own)),
   );
 }

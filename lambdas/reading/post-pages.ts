@@ -1,7 +1,8 @@
 import type { PageQuery } from "../contract/fields.ts";
-import { AFTER_ALL_POSTS } from "../contract/ids.ts";
+import { AFTER_ALL_POSTS, type PostId } from "../contract/ids.ts";
 import type { PostList } from "../contract/posts.ts";
 import type { Context } from "../platform/context.ts";
+import { bestEffort } from "../platform/degrade.ts";
 import { cursorCodec } from "../platform/http/cursor.ts";
 import { Merge } from "../platform/paging/merge.ts";
 import { type Entry, positionOf, type Source } from "../platform/paging/source.ts";
@@ -63,18 +64,24 @@ interface PostListing extends Pick<Filling, "belongs"> {
   /** Names the list, for its cursors. */
   readonly name: string;
   readonly sources: readonly Source[];
+  /** Is told which of the entries that the page passed are deleted, so that the list can drop them. */
+  readonly prune?: (deleted: PostId[]) => Promise<unknown>;
 }
 
 export async function pageOfPosts(
   ctx: Context,
   viewer: Viewer,
-  { name, sources, belongs }: PostListing,
+  { name, sources, belongs, prune }: PostListing,
   { limit, cursor }: PageQuery,
 ): Promise<PostList> {
   const cursors = cursorCodec(positionSchema, `${name} ${viewer.key}`);
   const before = cursor === undefined ? AFTER_ALL_POSTS : cursors.decode(cursor);
   const merge = new Merge(sources, { ...EVERYTHING, before });
-  const { posts, next } = await fillPage(ctx, viewer, { merge, limit, belongs });
+  const { posts, entries, next } = await fillPage(ctx, viewer, { merge, limit, belongs });
+  if (prune) {
+    const deleted = entries.map(({ id }) => id).filter((id) => viewer.posts.foundDead(id));
+    await bestEffort("prune a list", prune(deleted));
+  }
   const write = next === posts.at(-1)?.item.post.id ? cursors.encode : cursors.seal;
   return {
     items: posts.map(presentPost),

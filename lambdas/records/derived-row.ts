@@ -2,8 +2,9 @@ import type { QueuedEvent, WrittenRow } from "../contract/domain-events.ts";
 import type { CountContext } from "../engagement/counts/recount.ts";
 import { correctRows, type DerivedRows } from "../platform/dynamodb/derived-rows.ts";
 import type { Key } from "../platform/dynamodb/expressions.ts";
+import { isAmongKeys } from "../platform/dynamodb/expressions.ts";
 import { rowChecks } from "./effects.ts";
-import type { Change, Item, RecordType } from "./record-type.ts";
+import type { Change, Index, Item, RecordType } from "./record-type.ts";
 
 /** Has a derived row checked after each write, since a write that timed out may land after a later one. */
 export function checkOfWrite(
@@ -35,4 +36,18 @@ export function derivedRow({ key, rows, afterCheck, erasure }: DerivedRowType): 
       },
     },
   };
+}
+
+interface SimpleIndex<Row> extends Pick<Index<Row>, "keysOf"> {
+  readonly kind: string;
+  readonly key: DerivedRowType["key"];
+  /** The key of the item that one of these rows lists. */
+  sourceOf(row: Key): Key;
+}
+
+/** Declares an index whose rows each depend on one item alone. */
+export function indexOf<Row extends Key>({ kind, key, keysOf, sourceOf }: SimpleIndex<Row>): Index<Row> {
+  const readSources: DerivedRows["readSources"] = async (ctx, rows) =>
+    isAmongKeys((await ctx.core.getAll<Row>(rows.map(sourceOf), "strong")).flatMap(keysOf));
+  return { keysOf, record: derivedRow({ key, rows: { kind, readSources } }) };
 }

@@ -25,7 +25,7 @@ export interface Change<Row = Item> {
 export type UpkeepMessage = Task | QueuedEvent;
 
 /** Derived rows that list an item under other keys. The relay adds and removes them as the item changes. */
-interface Index<Row> {
+export interface Index<Row> {
   /** The rows' own declaration, made with `derivedRow`. */
   readonly record: RecordType;
   keysOf(row: Row): Key[];

@@ -11,14 +11,12 @@ import {
 } from "../../accounts/profiles/user-rows.ts";
 import { asKind, newPostId, type PostId, type UserKey } from "../../contract/ids.ts";
 import type { Context } from "../../platform/context.ts";
-import { isAmongKeys, type Key, when } from "../../platform/dynamodb/expressions.ts";
-import { keyFormat } from "../../platform/dynamodb/key-format.ts";
-import type { Consistency } from "../../platform/dynamodb/table.ts";
+import { type Key, type Range, when } from "../../platform/dynamodb/expressions.ts";
 import { idRange } from "../../platform/paging/id-range.ts";
 import type { Source } from "../../platform/paging/source.ts";
+import { type Interactions, interactionKeys, interactionsPartition } from "./interaction-store.ts";
 
-// The source records of a user's likes and reposts. Both are in one partition, sorted by post, so that one query tells
-// a page which of its posts the viewer has liked or reposted.
+// The source records of a user's likes and reposts, which are the interactions that other users can see.
 
 type ReactionType = "like" | "repost";
 
@@ -35,16 +33,12 @@ export interface ReactionRow extends UserRow, Pick<RowIds, "likerId"> {
   readonly madeAt?: number;
 }
 
-/** About three read units' worth. Beyond it, asking for each post by key is cheaper. */
-const MAX_RANGE_ROWS = 200;
-const REPOST_SUFFIX = "~repost";
+/** How many queries a list of likes makes to get past private rows, and the rows that one read unit holds. */
+const PAST_PRIVATE = { queries: 3, rows: 32 };
 
-export const reactionKeys = {
-  like: keyFormat("likes#{user:user}", "{postId:post}"),
-  repost: keyFormat("likes#{user:user}", `{postId:post}${REPOST_SUFFIX}`),
-};
+export const reactionKeys = { like: interactionKeys(""), repost: interactionKeys("~repost") };
 
-const reactionsPartition = (user: UserKey): string => reactionKeys.like.partitionOf({ user });
+const isReaction = (row: Key): boolean => Object.values(reactionKeys).some((keys) => keys.matches(row));
 
 export const reactionKey = (reaction: Reaction): Key => reactionKeys[reaction.type].keyOf(reaction);
 
@@ -55,9 +49,13 @@ export function reactionOf(row: Key): Reaction {
 
 function likedPosts(rows: readonly ReactionRow[]): PostId[] {
   return rows
-    .filter(isInForce)
-    .map(reactionOf)
-    .flatMap(({ type, postId }) => (type === "like" ? [postId] : []));
+    .filter((row) => isInForce(row) && reactionKeys.like.matches(row))
+    .map((row) => reactionOf(row).postId);
+}
+
+/** The like or the repost among a user's interactions with a post, if it is in force. */
+export function reactionAmong(interactions: Interactions, type: ReactionType): ReactionRow | undefined {
+  return interactions.find((row) => isInForce(row) && reactionKeys[type].matches(row));
 }
 
 export async function like(ctx: Context, liker: Account, postId: PostId): Promise<void> {
@@ -136,75 +134,46 @@ export async function getReaction(ctx: Context, reaction: Reaction): Promise<Rea
   return isInForce(row) ? row : undefined;
 }
 
-export type HasReacted = (reaction: Reaction) => boolean;
-
-function testOf(rows: readonly ReactionRow[]): HasReacted {
-  const hasRow = isAmongKeys(rows.filter(isInForce));
-  return (reaction) => hasRow(reactionKey(reaction));
-}
-
 /** The rows that exist, those that have ended included. */
 export function getReactionRows(ctx: Context, reactions: readonly Reaction[]): Promise<ReactionRow[]> {
   return ctx.core.getAll<ReactionRow>(reactions.map(reactionKey), "strong");
 }
 
-/** A user's reactions to these posts. One range query covers a usual page. */
-export async function readReactionsTo(
-  ctx: Context,
-  user: UserKey,
-  postIds: readonly PostId[],
-  consistency: Consistency,
-): Promise<HasReacted> {
-  const sorted = postIds.toSorted();
-  const [oldest, newest] = [sorted.at(0), sorted.at(-1)];
-  if (!oldest || !newest) return () => false;
-  const range = {
-    pk: reactionsPartition(user),
-    between: [oldest, newest + REPOST_SUFFIX],
-    descending: true,
-    limit: MAX_RANGE_ROWS,
-  } as const;
-  const { items, last = oldest } = await ctx.core.query<ReactionRow>(range, consistency);
-  const keys = sorted.flatMap((postId) => [
-    reactionKey({ type: "like", user, postId }),
-    reactionKey({ type: "repost", user, postId }),
-  ]);
-  return testOf([
-    ...items,
-    ...(await ctx.core.getAll<ReactionRow>(
-      keys.filter(({ sk }) => sk < last),
-      consistency,
-    )),
-  ]);
-}
-
-/** A user's rows for the newest posts, those that have ended included. */
+/** A user's interactions of every kind with the newest posts, those that have ended included. */
 export async function listReactionRows(
   ctx: Context,
   user: UserKey,
   limit: number,
   after?: string,
 ): Promise<ReactionRow[]> {
-  const range = { pk: reactionsPartition(user), descending: true, limit, after };
+  const range = { pk: interactionsPartition(user), descending: true, limit, after };
   return (await ctx.core.query<ReactionRow>(range, "strong")).items;
 }
 
+/** The posts that a user likes, among their newest `limit` likes and reposts. Their private rows take up none of those. */
 export async function listLikes(ctx: Context, liker: UserKey, limit: number): Promise<PostId[]> {
-  const range = { pk: reactionsPartition(liker), descending: true, limit };
-  return likedPosts((await ctx.core.query<ReactionRow>(range, "eventual")).items);
+  const rows: ReactionRow[] = [];
+  let range: Range = { pk: interactionsPartition(liker), descending: true, limit };
+  for (let query = 0; query < PAST_PRIVATE.queries && rows.length < limit; query++) {
+    const { items, last } = await ctx.core.query<ReactionRow>(range, "eventual");
+    rows.push(...items.filter(isReaction));
+    if (last === undefined) break;
+    range = { ...range, after: last, limit: Math.max(PAST_PRIVATE.rows, 3 * (limit - rows.length)) };
+  }
+  return likedPosts(rows.slice(0, limit));
 }
 
 export function likedPostsSource(ctx: Context, liker: UserKey): Source {
   return {
     async read(span, count) {
       const { items, last } = await ctx.core.query<ReactionRow>(
-        idRange(reactionsPartition(liker), span, count),
+        idRange(interactionsPartition(liker), span, count),
         "strong",
       );
-      // A run that stops at a repost's row goes on with the like of the same post.
+      // A run that stops at another kind of row goes on with the like of the same post.
       return {
         entries: likedPosts(items).map((id) => ({ id, arrivedAt: 0 })),
-        next: last?.replace(REPOST_SUFFIX, "~"),
+        next: last?.replace(/~.*/, "~"),
       };
     },
   };

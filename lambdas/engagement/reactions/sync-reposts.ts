@@ -42,7 +42,8 @@ export async function syncRepostsAcross(
     const range = { ...reactionKeys.repost.rangeOf({ user: reposter }), after, limit: REACTIONS_PER_STEP };
     const { items, last } = await ctx.core.query<ReactionRow>(range, "strong");
     const across = items.filter(
-      (row) => isInForce(row) && authorOf(reactionOf(row).postId) === otherSideOf(block, reposter),
+      (row) =>
+        isInForce(row) && row.repostId && authorOf(reactionOf(row).postId) === otherSideOf(block, reposter),
     );
     await syncReposts(
       ctx,
