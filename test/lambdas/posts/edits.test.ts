@@ -253,7 +253,7 @@ describe("an edit", () => {
     ["narrowing", (ann, post) => edit(ann, post, { visibility: "self" })],
     ["going private", (ann) => ann.update({ private: true })],
   ])("that loses to %s has its image withheld", async (_, rival) => {
-    const { ann, answer } = await race(rival);
+    const { answer } = await race(rival);
     await pipeline.drain();
     expect(await tagsOf(keyAt(answer.body.media[0].url))).toEqual(["withheld"]);
   });
