@@ -86,6 +86,13 @@ const scoreParts = z
   .object({ recency: z.number(), affinity: z.number(), engagement: z.number(), diversity: z.number() })
   .meta({ id: "ScoreParts", description: "score = (recency + affinity + engagement) × diversity" });
 
+/** What a post says about its viewer, which nobody else may learn from it. */
+export const viewerFields = {
+  liked: z.boolean(),
+  reposted: z.boolean(),
+  muted: z.boolean().describe("Whether the viewer has muted its author."),
+};
+
 const postFields = {
   post_id: z.string(),
   kind: z.string().describe("`post`, `reply` or `repost`."),
@@ -118,9 +125,7 @@ const postFields = {
   like_count: z.int(),
   reply_count: z.int(),
   repost_count: z.int(),
-  liked: z.boolean(),
-  reposted: z.boolean(),
-  muted: z.boolean().describe("Whether the viewer has muted its author."),
+  ...viewerFields,
   hidden: z.boolean().describe("Whether it is a reply that the author of its thread has hidden."),
 };
 

@@ -1,5 +1,6 @@
 import { admitWriter } from "../../accounts/auth/sign-in.ts";
 import { authorOf, userKeyOf } from "../../contract/ids.ts";
+import { viewerFields } from "../../contract/posts.ts";
 import { stringifyJson } from "../../contract/raw-json.ts";
 import { routes } from "../../contract/routes.ts";
 import type { ImageContext } from "../../media/storage/image-client.ts";
@@ -27,7 +28,8 @@ async function reportedPost(reporter: Viewer, id: string): Promise<Reported> {
   const visible = await findReportablePost(reporter, id);
   const { post } = visible.item;
   // Leave out the fields about other users and the group, whose erasure or deletion would not find them here.
-  const { original, mentions, group, liked, reposted, muted, ...evidence } = presentPost(visible);
+  const { original, mentions, group, ...shown } = presentPost(visible);
+  const evidence = Object.fromEntries(Object.entries(shown).filter(([field]) => !(field in viewerFields)));
   const author = { key: authorOf(post.id), userId: post.author.userId, revision: post.authorRevision };
   // A signed address would open the image to whoever read the report from the table or an export.
   const plain = withAddresses(stringifyJson(evidence), author.key, imageUrl);
