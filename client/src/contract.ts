@@ -163,6 +163,7 @@ export type LinkedPost = {
   repost_count: number;
   liked: boolean;
   reposted: boolean;
+  bookmarked: boolean;
   /** Whether the viewer has muted its author. */
   muted: boolean;
   /** Whether it is a reply that the author of its thread has hidden. */
@@ -333,6 +334,7 @@ export type Post = {
   repost_count: number;
   liked: boolean;
   reposted: boolean;
+  bookmarked: boolean;
   /** Whether the viewer has muted its author. */
   muted: boolean;
   /** Whether it is a reply that the author of its thread has hidden. */

@@ -90,6 +90,7 @@ const scoreParts = z
 export const viewerFields = {
   liked: z.boolean(),
   reposted: z.boolean(),
+  bookmarked: z.boolean(),
   muted: z.boolean().describe("Whether the viewer has muted its author."),
 };
 

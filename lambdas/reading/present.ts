@@ -7,6 +7,7 @@ import type { ListedUser, User, UserCard } from "../contract/people.ts";
 import type { Post } from "../contract/posts.ts";
 import { rawJson } from "../contract/raw-json.ts";
 import { asOneLine, isBlank } from "../contract/visible-text.ts";
+import { isBookmarked } from "../engagement/reactions/bookmark-store.ts";
 import {
   type ImagePath,
   imageUrl,
@@ -99,6 +100,7 @@ export function presentPost(visible: VisiblePost): Post {
     repost_count: Math.max(post.repostCount ?? 0, Number(reposted)),
     liked,
     reposted,
+    bookmarked: isBookmarked(item.interactions ?? []),
     muted: relationships.has("mute"),
     hidden: post.hiddenInThread ?? false,
   };

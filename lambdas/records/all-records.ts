@@ -2,6 +2,7 @@ import type { Key } from "../platform/dynamodb/expressions.ts";
 import { accountRecord, imageRecord, searchTermRecord, suspensionRecord } from "./account.ts";
 import { affinityRecord } from "./affinity.ts";
 import { blockerRecord, blockRecord, muteRecord } from "./blocks-and-mutes.ts";
+import { bookmarkRecord } from "./bookmark.ts";
 import { memberRecord, rangeCountRecord } from "./counts.ts";
 import { followerRecord, followRecord, requestRecord } from "./follow.ts";
 import { groupRecord } from "./group.ts";
@@ -28,6 +29,7 @@ const listed: readonly RecordType[] = [
   postRecord,
   likeRecord,
   repostRecord,
+  bookmarkRecord,
   followRecord,
   followerRecord,
   requestRecord,

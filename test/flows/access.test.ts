@@ -33,6 +33,9 @@ const expected = {
   listLikers: hiddenByBlock(200),
   listReposters: hiddenByBlock(200),
   listMyLikes: signedIn(200),
+  bookmarkPost: hiddenByBlock(204),
+  unbookmarkPost: signedIn(204),
+  listBookmarks: signedIn(200),
   listReplies: signedIn(200),
   listAncestors: signedIn(200),
   // The post is no reply.

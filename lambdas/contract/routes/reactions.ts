@@ -64,4 +64,26 @@ export const reactionRoutes = {
     query: pageQuery,
     responses: { 200: postList },
   },
+  bookmarkPost: {
+    ...reaction,
+    method: "POST",
+    path: "/v1/posts/{post_id}/bookmark",
+    summary: "Bookmark a post, privately",
+    problems: ["not_found"],
+  },
+  unbookmarkPost: {
+    ...reaction,
+    method: "DELETE",
+    path: "/v1/posts/{post_id}/bookmark",
+    summary: "Remove a bookmark",
+    problems: ["not_found"],
+  },
+  listBookmarks: {
+    ...forUsers,
+    method: "GET",
+    path: "/v1/me/bookmarks",
+    summary: "List the caller's bookmarks, most recently saved first",
+    query: pageQuery,
+    responses: { 200: postList },
+  },
 } as const satisfies Record<string, Route>;

@@ -54,6 +54,7 @@ export function present(
     reply_count: 0,
     repost_count: 0,
     reposted: false,
+    bookmarked: false,
     muted: false,
     hidden: false,
     text,

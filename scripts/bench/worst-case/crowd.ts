@@ -5,6 +5,7 @@ import { claimHandle } from "../../../lambdas/accounts/profiles/handles.ts";
 import { asKind, newPostId, type PostId, type UserKey, userKeyOf } from "../../../lambdas/contract/ids.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
 import { memberKey } from "../../../lambdas/engagement/counts/member-store.ts";
+import { setBookmark } from "../../../lambdas/engagement/reactions/bookmark-store.ts";
 import { like } from "../../../lambdas/engagement/reactions/reaction-store.ts";
 import { threadKey } from "../../../lambdas/engagement/threads/thread-store.ts";
 import { inParallel } from "../../../lambdas/platform/batching.ts";
@@ -105,6 +106,7 @@ export async function gatherCrowd(ctx: Context, cast: Cast, popular: PostId): Pr
   );
   await storePosts(ctx, reposts, (n) => ({ text: "", repostOf: quotes[n] }));
   await inParallel(quotes, (id) => like(ctx, accountOf(reader), id));
+  await inParallel(quotes, (id) => setBookmark(ctx, accountOf(reader), id, true));
   for (const of of ["likes", "reposts"] as const) {
     const members = keys.map((member) => memberKey({ population: { of, id: popular }, member }));
     await writeDerivedRows(ctx, "member", members, []);

@@ -179,6 +179,9 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
   unrepostPost: onLargestPost,
   listLikers: pastReactors,
   listReposters: pastReactors,
+  bookmarkPost: onLargestPost,
+  unbookmarkPost: onLargestPost,
+  listBookmarks: { ...pastQuotes, call: () => ({ query: fullPage }) },
   listMyLikes: { ...pastQuotes, call: () => ({ query: fullPage }) },
   listReplies: [
     { what: "past 300 of the largest quotes, by blocked accounts", atMost: 7000, call: ofPost("popular") },

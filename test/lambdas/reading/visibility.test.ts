@@ -35,6 +35,7 @@ beforeAll(async () => {
   await foe.update({ handle: "the_foe" });
   made.foesPost = await foe.post("#topic");
   await viewer.like(made.foesPost);
+  await viewer.succeed("bookmarkPost", { params: made.foesPost });
   made.friendsPost = await friend.post("hello");
   await foe.like(made.friendsPost);
   await foe.repost(made.friendsPost);
@@ -109,6 +110,8 @@ const reads = [
   ["listLikers", aboutPost("friendsPost")],
   ["listReposters", aboutPost("friendsPost")],
   ["listMyLikes", () => ({})],
+  ["listBookmarks", () => ({})],
+  ["bookmarkPost", aboutFoesPost()],
   ["getUserByHandle", () => ({ params: { handle: "the_foe" } })],
   ["searchUsers", () => ({ query: { q: "the" } })],
   ["listFollowRequests", () => ({})],
