@@ -2,12 +2,17 @@
 
 export type Avatar = {
   media_id: string;
+  /** Only a post's `media` can hold a video. */
+  type: "image" | "video";
   /** Unless the post is public, it is signed and lasts 45 to 60 minutes. */
   url: string;
+  /** A video's is its poster, if it has one. */
   thumbnail_url: string | null;
   /** In pixels, as displayed. */
   width: number | null;
   height: number | null;
+  /** Null for an image. */
+  duration_seconds: number | null;
   alt: string | null;
 };
 
@@ -93,15 +98,20 @@ export type Health = {
   status: "ok";
 };
 
-/** The size and thumbnail are null for an image that an upgrade has not yet processed. */
+/** An image or a video. The size and thumbnail are null for an image that an upgrade has not yet processed. */
 export type Image = {
   media_id: string;
+  /** Only a post's `media` can hold a video. */
+  type: "image" | "video";
   /** Unless the post is public, it is signed and lasts 45 to 60 minutes. */
   url: string;
+  /** A video's is its poster, if it has one. */
   thumbnail_url: string | null;
   /** In pixels, as displayed. */
   width: number | null;
   height: number | null;
+  /** Null for an image. */
+  duration_seconds: number | null;
   alt: string | null;
 };
 
@@ -116,12 +126,17 @@ export type Link = {
 
 export type LinkImage = {
   media_id: string;
+  /** Only a post's `media` can hold a video. */
+  type: "image" | "video";
   /** Unless the post is public, it is signed and lasts 45 to 60 minutes. */
   url: string;
+  /** A video's is its poster, if it has one. */
   thumbnail_url: string | null;
   /** In pixels, as displayed. */
   width: number | null;
   height: number | null;
+  /** Null for an image. */
+  duration_seconds: number | null;
   alt: string | null;
 };
 
@@ -520,8 +535,10 @@ export type UploadForm = {
 };
 
 export type UploadRequest = {
-  content_type: "image/jpeg" | "image/png" | "image/webp" | "image/gif";
+  content_type: "image/jpeg" | "image/png" | "image/webp" | "image/gif" | "video/mp4" | "video/quicktime";
   alt?: string | null | undefined;
+  /** For a video: an image's upload, which becomes its thumbnail. */
+  poster_media_id?: string | null | undefined;
 };
 
 export type User = {

@@ -21,12 +21,19 @@ export const limits = {
   attachmentsPerUpload: 10,
   /** Applies to an upload, and to its clean copy. */
   imageBytes: 10 * 1024 * 1024,
-  /** Room for `imagePixels` uncompressed, so that an import accepts any image that a stack has served. */
+  /** Room for `imagePixels` uncompressed, so that an import accepts any file that a stack has served. */
   importedImageBytes: 200 * 1024 * 1024,
   imagePixels: 52_000_000,
   /** Of all its frames together. */
   animationPixels: 25_000_000,
   animationFrames: 1000,
+  videoBytes: 100 * 1024 * 1024,
+  videoSeconds: 180,
+  /** In one track. Three minutes of slow motion, at 240 a second, fit. */
+  videoFrames: 50_000,
+  videoSide: 8192,
+  /** What one user may attach in a UTC day, images and videos together. */
+  dailyMediaBytes: 1024 * 1024 * 1024,
   thumbnailSide: 480,
   altLength: 1500,
   bodyBytes: 16 * 1024,

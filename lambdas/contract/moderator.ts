@@ -6,6 +6,8 @@ type Custom = Readonly<Record<string, unknown>> | null;
 
 /** The exact file that would be served. It is in the construct's `mediaBucket` until the moderator has answered. */
 export interface ModeratedImage {
+  /** A video is an MP4. Its poster follows it, as an image. */
+  readonly type: "image" | "video";
   readonly bucket: string;
   readonly key: string;
   readonly alt: string | null;

@@ -4,7 +4,7 @@ export const problems = {
   invalid_request: { status: 400, title: "The request is not valid" },
   malformed_json: { status: 400, title: "The body is not JSON" },
   invalid_cursor: { status: 400, title: "The cursor is not valid" },
-  invalid_media: { status: 400, title: "The image cannot be attached" },
+  invalid_media: { status: 400, title: "The file cannot be attached" },
   self_relation: { status: 400, title: "Users cannot follow, block or mute themselves" },
   invalid_token: { status: 401, title: "The token cannot be used" },
   account_erased: { status: 401, title: "The token is older than its account's erasure" },

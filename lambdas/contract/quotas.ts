@@ -9,8 +9,14 @@ export const quotas = {
   plainUnitsPerItem: 4,
   /** Reserved from the quota while an expensive read runs or an image is stored, which limits how many run at once. */
   reservationUnits: 1000,
-  /** What images cost outside DynamoDB, in units of the same price. A stored megabyte is charged for a month. */
-  imageUnits: { perWrite: 40, perMegabyte: 180, perCleaningSecond: 210, perUpload: 160 },
+  /** What media cost outside DynamoDB, in units of the same price. A stored megabyte is charged for a month. */
+  imageUnits: {
+    perWrite: 40,
+    perMegabyte: 180,
+    perCleaningSecond: 210,
+    perUpload: 160,
+    perVideoUpload: 1240,
+  },
   /** All of a user's requests are refused once together they have used this many times the quota. */
   cutOffMultiple: 10,
   /**

@@ -1,4 +1,5 @@
 import type { Image } from "../contract/images.ts";
+import { limits } from "../contract/limits.ts";
 import { parseJson, stringifyJson } from "../contract/raw-json.ts";
 import { mediaPrefixes } from "../contract/storage.ts";
 import { type ImageOwner, type ImagePath, thumbnailOf } from "../media/storage/image-paths.ts";
@@ -47,6 +48,13 @@ function imagesAmong(
 /** The reported post's images, or the avatar of the reported profile or group. */
 export function imagesInEvidence(evidence: string, owner: ImageOwner): ImagePath[] {
   return imagesAmong(fieldsOf(evidence), owner).map(({ path }) => path);
+}
+
+/** The most bytes that each of those can have. */
+export function largestSizesIn(evidence: string, owner: ImageOwner): number[] {
+  return imagesAmong(fieldsOf(evidence), owner).map(({ image }) =>
+    image.type === "video" ? limits.videoBytes : limits.imageBytes,
+  );
 }
 
 /** The same evidence, with other addresses for those images and their thumbnails. */

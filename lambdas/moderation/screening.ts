@@ -7,6 +7,7 @@ import { rawJson } from "../contract/raw-json.ts";
 import type { GroupProfile } from "../groups/group.ts";
 import { type CleanCopy, withCleanCopies } from "../media/storage/clean-copies.ts";
 import type { CleaningContext } from "../media/storage/cleaner.ts";
+import { thumbnailOf } from "../media/storage/image-paths.ts";
 import { publishedKey } from "../media/storage/image-store.ts";
 import { env } from "../platform/config.ts";
 import type { Context } from "../platform/context.ts";
@@ -64,8 +65,11 @@ export async function refuseBlockedWords(
   if (found) throw new Problem("content_refused", `${found.field}: has a word that is not allowed here`);
 }
 
-function moderatedImagesOf(copies: readonly Pick<CleanCopy, "key" | "alt">[]): ModeratedImage[] {
-  return copies.map(({ key, alt = null }) => ({ bucket: env("mediaBucket"), key, alt }));
+function moderatedImagesOf(copies: readonly Pick<CleanCopy, "key" | "alt" | "video">[]): ModeratedImage[] {
+  return copies.flatMap(({ key, alt = null, video }) => {
+    const file = { type: video ? "video" : "image", bucket: env("mediaBucket"), key, alt } as const;
+    return video?.hasPoster ? [file, { ...file, type: "image", key: thumbnailOf(key) }] : [file];
+  });
 }
 
 function moderatedPostOf(id: PostId | null, body: NewPost): ModeratedPost {
@@ -136,7 +140,7 @@ export async function screenEdit(
   const held = imagesOf(post);
   const images = attachmentsOf(edited).map(({ mediaId, path, details }) => {
     const copy = held.includes(path) ? undefined : copies.find((each) => each.mediaId === mediaId);
-    return { key: copy?.key ?? publishedKey(path), alt: details?.alt };
+    return { key: copy?.key ?? publishedKey(path), alt: details?.alt, video: details?.video };
   });
   await ctx.moderator?.require({
     v: 1,

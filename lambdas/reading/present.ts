@@ -9,6 +9,7 @@ import { rawJson } from "../contract/raw-json.ts";
 import { asOneLine, isBlank } from "../contract/visible-text.ts";
 import { isBookmarked } from "../engagement/reactions/bookmark-store.ts";
 import {
+  hasThumbnail,
   type ImagePath,
   imageUrl,
   mediaIdOf,
@@ -39,10 +40,12 @@ function cardFor({ userId, name, handle, avatar }: Card): UserCard {
 function imageFor(path: ImagePath, details: ImageDetails | null | undefined, urlOf = imageUrl): Image {
   return {
     media_id: mediaIdOf(path),
+    type: details?.video ? "video" : "image",
     url: urlOf(path),
-    thumbnail_url: details ? urlOf(thumbnailOf(path)) : null,
+    thumbnail_url: details && hasThumbnail(details) ? urlOf(thumbnailOf(path)) : null,
     width: details?.width ?? null,
     height: details?.height ?? null,
+    duration_seconds: details?.video?.seconds ?? null,
     alt: details?.alt ?? null,
   };
 }

@@ -124,7 +124,7 @@ export const groupFile = transferFile({
     const twin = check.takesId(id);
     if (twin) check.refuse(`is the same group as line ${twin.line}`);
     const avatar = avatarOf(line);
-    if (avatar) check.namesImage(avatar.path, "avatar.file", avatar.image.file);
+    if (avatar) check.namesImage(avatar.path, "avatar.file", { file: avatar.image.file });
   },
 
   async write(lines, importer) {

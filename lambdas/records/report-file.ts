@@ -5,7 +5,13 @@ import { userId } from "../contract/fields.ts";
 import { digest, userKeyOf } from "../contract/ids.ts";
 import { limits } from "../contract/limits.ts";
 import { type CustomData, stringifyJson } from "../contract/raw-json.ts";
-import { type ImageOwner, type ImagePath, imagePath, mediaIdOf } from "../media/storage/image-paths.ts";
+import {
+  type ImageOwner,
+  type ImagePath,
+  imagePath,
+  mediaIdOf,
+  thumbnailOf,
+} from "../media/storage/image-paths.ts";
 import { imagesInEvidence } from "../moderation/evidence.ts";
 import { destinationOfCopy } from "../moderation/evidence-copies.ts";
 import type { Subject } from "../moderation/report.ts";
@@ -32,9 +38,9 @@ import {
   groupIdOf,
   groupReference,
   type ImageLine,
-  imageLine,
   iso,
   isoIfKnown,
+  mediaLine,
   type Only,
   pastTime,
   postReference,
@@ -44,6 +50,9 @@ import { type Exporter, type FindAccount, type Importer, transferFile } from "./
 
 /** Several times the largest post with its author's card. */
 const EVIDENCE_BYTES = 64 * 1024;
+
+/** A post's media, and its link's image. */
+const MAX_COPIES = limits.imagesPerPost + 1;
 
 const evidence = z.custom<CustomData>((value) => {
   const json = stringifyJson(value);
@@ -60,10 +69,7 @@ const reportLine = z
     reason: fields.label,
     comment: fields.postText.nullish(),
     evidence: evidence.nullish(),
-    images: z
-      .array(imageLine)
-      .max(limits.imagesPerPost, `must have at most ${limits.imagesPerPost} images`)
-      .nullish(),
+    images: z.array(mediaLine).max(MAX_COPIES, `must have at most ${MAX_COPIES} images`).nullish(),
     created_at: pastTime,
     resolved_at: pastTime.nullish(),
   })
@@ -99,8 +105,10 @@ async function unlessErased<Side extends Party | Subject>(
 async function saveCopies(report: StoredReport, exporter: Exporter): Promise<ImageLine[] | undefined> {
   const lines: ImageLine[] = [];
   for (const path of keepsImages(report) ? imagesOfReport(report) : []) {
-    const file = await exporter.saveObject(copyKeyOf(report.id, path));
-    if (file) lines.push({ file, media_id: mediaIdOf(path) });
+    const key = copyKeyOf(report.id, path);
+    const file = await exporter.saveObject(key);
+    const poster = file?.endsWith(".mp4") ? await exporter.saveObject(thumbnailOf(key)) : undefined;
+    if (file) lines.push({ file, media_id: mediaIdOf(path), poster });
   }
   return lines.length > 0 ? lines : undefined;
 }
@@ -168,7 +176,12 @@ export const reportFile = transferFile({
       mediaIdOf,
     );
     for (const [n, { path, image }] of copiesIn(line).entries()) {
-      if (shown.includes(mediaIdOf(path))) check.namesImage(path, `images.${n}.file`, image.file);
+      const files = {
+        file: image.file,
+        poster: image.poster ?? undefined,
+        acceptsVideo: Boolean(line.post_id),
+      };
+      if (shown.includes(mediaIdOf(path))) check.namesImage(path, `images.${n}.file`, files);
       else check.refuse(`images.${n}.media_id names no image of the evidence`);
     }
     check.namesUser(line.reporter_id);

@@ -8,6 +8,7 @@ import { socketKeys } from "../feed/live/socket-store.ts";
 import { ticketKeys } from "../feed/live/ticket-store.ts";
 import { orderKeys } from "../feed/ranking/order-store.ts";
 import { attachmentKeys } from "../media/storage/attachment-store.ts";
+import { attachedBytesKeys } from "../media/storage/daily-limit.ts";
 import { blocklistVersionKeys } from "../moderation/blocklist-store.ts";
 import { leaseKeys } from "../platform/dynamodb/lease.ts";
 import { formatKeys, migrationKeys } from "../platform/dynamodb/stored-format.ts";
@@ -59,6 +60,7 @@ export const workingData = [
     "ranked-order": orderKeys,
     usage: usageKeys,
     attachment: attachmentKeys,
+    "attached-bytes": attachedBytesKeys,
     lease: leaseKeys,
     ticket: ticketKeys,
     socket: socketKeys,

@@ -6,10 +6,9 @@ import { routes } from "../../contract/routes.ts";
 import type { ImageContext } from "../../media/storage/image-client.ts";
 import { reserveForImages } from "../../media/storage/image-costs.ts";
 import { imageUrl, mediaIdOf } from "../../media/storage/image-paths.ts";
-import { withAddresses } from "../../moderation/evidence.ts";
+import { largestSizesIn, withAddresses } from "../../moderation/evidence.ts";
 import { reconcileEvidence } from "../../moderation/evidence-copies.ts";
 import type { StoredReport } from "../../moderation/report.ts";
-import { imagesOfReport } from "../../moderation/report.ts";
 import { fileReport } from "../../moderation/report-store.ts";
 import type { Context } from "../../platform/context.ts";
 import { bestEffort } from "../../platform/degrade.ts";
@@ -72,11 +71,11 @@ export const createReport = endpoint(
     const reported = await reportedIn(ctx, viewer, body);
     const reporter = { key, userId, revision, comment: body.comment || undefined };
     const draft = { ...reported, reporter, reason: body.reason, createdAt: now };
-    const images = imagesOfReport(draft).length;
-    if (images > 0) await reserveForImages(images);
+    const sizes = largestSizesIn(draft.subject.evidence, draft.subject.key);
+    if (sizes.length > 0) await reserveForImages(sizes);
     const reportId = await fileReport(ctx, account, draft);
     // The table's stream does this too, but the author might delete the post before then.
-    if (images > 0) await bestEffort("copy a report's images", reconcileEvidence(ctx, { reportId }));
+    if (sizes.length > 0) await bestEffort("copy a report's images", reconcileEvidence(ctx, { reportId }));
     return { status: 201, body: { report_id: reportId } };
   },
 );

@@ -5,7 +5,7 @@ export const mediaRoutes = {
   createUpload: {
     method: "POST",
     path: "/v1/media",
-    summary: "Get a form to upload an image with",
+    summary: "Get a form to upload an image or a video with",
     servedBy: "posts-api",
     access: "user",
     body: uploadRequest,

@@ -3,6 +3,7 @@ import type { ImageType } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
 import { Problem } from "../../platform/errors.ts";
 import { framesOfPng, withoutMetadataChunks } from "./animated-png.ts";
+import { refusal } from "./refusal.ts";
 
 // Users' bytes reach these four decoders, and none of the library's others.
 sharp.block({ operation: ["VipsForeignLoad"] });
@@ -39,10 +40,6 @@ export interface CleanImage {
   readonly bytes: Buffer;
   /** A WebP of the first frame. */
   readonly thumbnail: Buffer;
-}
-
-function refusal(cause: string): Problem {
-  return new Problem("invalid_media", cause);
 }
 
 /** Reads only the header, and decodes no pixels. */
@@ -91,6 +88,13 @@ async function encodeWithinLimit(open: () => Sharp, header: Header): Promise<Enc
   return encoding;
 }
 
+function thumbnailFrom(image: Sharp): Promise<Buffer> {
+  return image
+    .resize(limits.thumbnailSide, limits.thumbnailSide, { fit: "inside", withoutEnlargement: true })
+    .webp()
+    .toBuffer();
+}
+
 async function reencode(bytes: Buffer, header: Header, acceptsDamage: boolean): Promise<CleanImage> {
   const { format, width, height, pages = 1 } = header;
   const frames = format === "png" ? framesOfPng(bytes) : pages;
@@ -109,25 +113,29 @@ async function reencode(bytes: Buffer, header: Header, acceptsDamage: boolean): 
   return {
     type: `image/${format}`,
     ...encoding,
-    thumbnail: await sharp(bytes, options)
-      .resize(limits.thumbnailSide, limits.thumbnailSide, { fit: "inside", withoutEnlargement: true })
-      .webp()
-      .toBuffer(),
+    thumbnail: await thumbnailFrom(sharp(bytes, options)),
   };
 }
 
-/**
- * Re-encodes an image in the same format: upright, in sRGB and without metadata. The format is detected from the bytes.
- * A `Problem`'s message is written to follow the image's name, as in "is not a JPEG".
- */
+function refuseFailure({ format }: Header, error: Error): never {
+  if (error instanceof Problem) throw error;
+  throw refusal(
+    error.message.includes("timeout")
+      ? `takes over ${ENCODING_SECONDS} s to encode; make it smaller`
+      : `is a ${format.toUpperCase()} that is damaged or cut short`,
+  );
+}
+
+/** Re-encodes an image in the same format: upright, in sRGB and without metadata. The format is detected from the bytes. */
 export async function cleanImage(bytes: Buffer, acceptsDamage = false): Promise<CleanImage> {
   const header = await headerOf(bytes);
-  return reencode(bytes, header, acceptsDamage).catch((error: Error) => {
-    if (error instanceof Problem) throw error;
-    throw refusal(
-      error.message.includes("timeout")
-        ? `takes over ${ENCODING_SECONDS} s to encode; make it smaller`
-        : `is a ${header.format.toUpperCase()} that is damaged or cut short`,
-    );
-  });
+  return reencode(bytes, header, acceptsDamage).catch((error: Error) => refuseFailure(header, error));
+}
+
+/** A video's poster is served only as its thumbnail, so nothing else is made of it. */
+export async function cleanPoster(bytes: Buffer): Promise<Buffer> {
+  const header = await headerOf(bytes);
+  refuseIfTooLarge(header, 1);
+  const upright = sharp(bytes, { ...DECODING, autoOrient: true });
+  return thumbnailFrom(upright).catch((error: Error) => refuseFailure(header, error));
 }

@@ -1,34 +1,106 @@
+import { writeFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
-import type { CleaningAnswer, CleaningRequest } from "../../contract/images.ts";
+import {
+  ACCEPTED_IN_A_POST,
+  type CleanedImage,
+  type CleaningAnswer,
+  type CleaningRequest,
+  VIDEO_TYPE,
+} from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
 import { env } from "../../platform/config.ts";
 import { Problem } from "../../platform/errors.ts";
 import { THUMBNAIL_TYPE, thumbnailOf } from "../storage/image-paths.ts";
-import { type BucketContext, getObject, hasObject, removeObjects } from "../storage/objects.ts";
-import { cleanImage } from "./clean-image.ts";
+import { type BucketContext, hasObject, openObject, removeObjects } from "../storage/objects.ts";
+import { putFile } from "../storage/put-file.ts";
+import { cleanImage, cleanPoster } from "./clean-image.ts";
+import { cleanVideo, isVideoContainer } from "./clean-video.ts";
+import { refusal } from "./refusal.ts";
+import { type LocalFile, readBytes, withTemporaryFile } from "./temporary-file.ts";
+
+function notAnImageOf(maxBytes: number): Problem {
+  return refusal(`is not a JPEG, PNG, WebP or GIF of at most ${maxBytes} bytes`);
+}
+
+function put(ctx: BucketContext, Key: string, Body: Buffer, ContentType: string): Promise<unknown> {
+  return ctx.s3.send(new PutObjectCommand({ Bucket: env("mediaBucket"), Key, Body, ContentType }));
+}
+
+async function writeImage(
+  ctx: BucketContext,
+  { target, maxBytes = limits.imageBytes, acceptsDamage }: CleaningRequest,
+  original: LocalFile,
+): Promise<CleanedImage> {
+  if (original.bytes > maxBytes) throw notAnImageOf(maxBytes);
+  const uploaded = readBytes(original.file, 0, original.bytes);
+  const { bytes, thumbnail, ...measures } = await cleanImage(uploaded, acceptsDamage);
+  await Promise.all([
+    put(ctx, target, bytes, measures.type),
+    put(ctx, thumbnailOf(target), thumbnail, THUMBNAIL_TYPE),
+  ]);
+  return { ...measures, storedBytes: bytes.length + thumbnail.length };
+}
+
+async function posterAt(
+  ctx: BucketContext,
+  key: string,
+  maxBytes: number = limits.imageBytes,
+): Promise<Buffer> {
+  try {
+    const object = await openObject(ctx, key, maxBytes);
+    if (!object) throw refusal("is not a finished upload of this user, or has expired");
+    if (!object.body) throw notAnImageOf(maxBytes);
+    return await cleanPoster(await buffer(object.body));
+  } catch (error) {
+    throw error instanceof Problem ? refusal(`has a poster that ${error.message}`) : error;
+  }
+}
+
+async function writeVideo(
+  ctx: BucketContext,
+  { target, maxBytes, poster }: CleaningRequest,
+  original: LocalFile,
+): Promise<CleanedImage> {
+  const thumbnail = poster === undefined ? undefined : await posterAt(ctx, poster, maxBytes);
+  return withTemporaryFile(async (file) => {
+    const { seconds, ...size } = await cleanVideo(original, file);
+    const bytes = await putFile(ctx, target, file, VIDEO_TYPE);
+    if (thumbnail) await put(ctx, thumbnailOf(target), thumbnail, THUMBNAIL_TYPE);
+    const video = { seconds, ...(thumbnail && { hasPoster: true as const }) };
+    return { type: VIDEO_TYPE, ...size, video, storedBytes: bytes + (thumbnail?.length ?? 0) };
+  });
+}
 
 async function clean(ctx: BucketContext, request: CleaningRequest): Promise<CleaningAnswer> {
-  const { source, target, maxBytes = limits.imageBytes, acceptsDamage } = request;
-  const original = await getObject(ctx, source);
-  if (!original) return { outcome: "missing" };
-  if (original.length === 0 || original.length > maxBytes)
-    return { outcome: "refused", cause: `must have from 1 to ${maxBytes} bytes` };
+  const {
+    source,
+    target,
+    acceptsVideo,
+    maxBytes = acceptsVideo ? limits.videoBytes : limits.imageBytes,
+  } = request;
+  const object = await openObject(ctx, source, maxBytes);
+  if (!object) return { outcome: "missing" };
+  const { body, bytes } = object;
+  if (!body)
+    throw acceptsVideo ? refusal(`has ${bytes} bytes, and may have ${maxBytes}`) : notAnImageOf(maxBytes);
 
-  const { bytes, thumbnail, ...measures } = await cleanImage(original, acceptsDamage);
-  const put = (Key: string, Body: Buffer, ContentType: string): Promise<unknown> =>
-    ctx.s3.send(new PutObjectCommand({ Bucket: env("mediaBucket"), Key, Body, ContentType }));
-  await Promise.all([put(target, bytes, measures.type), put(thumbnailOf(target), thumbnail, THUMBNAIL_TYPE)]);
-  const storedBytes = bytes.length + thumbnail.length;
-  if (await hasObject(ctx, source)) return { outcome: "cleaned", ...measures, storedBytes };
+  const cleaned = await withTemporaryFile(async (file) => {
+    await writeFile(file, body);
+    const isVideo = acceptsVideo && (await isVideoContainer({ file, bytes }));
+    return (isVideo ? writeVideo : writeImage)(ctx, request, { file, bytes });
+  });
+  if (await hasObject(ctx, source)) return { outcome: "cleaned", ...cleaned };
   // The source was deleted meanwhile, so remove the copies too.
   await removeObjects(ctx, [target, thumbnailOf(target)]);
   return { outcome: "missing" };
 }
 
-/** Writes a clean copy of an object, and its thumbnail, where neither is served. */
+/** Writes a clean copy of an object, and its thumbnail, where neither is served. The bytes decide what kind it is. */
 export function cleanObject(ctx: BucketContext, request: CleaningRequest): Promise<CleaningAnswer> {
   return clean(ctx, request).catch((error: unknown) => {
-    if (error instanceof Problem) return { outcome: "refused", cause: error.message };
-    throw error;
+    if (!(error instanceof Problem)) throw error;
+    const cause = request.acceptsVideo ? `${error.message}; ${ACCEPTED_IN_A_POST}` : error.message;
+    return { outcome: "refused", cause };
   });
 }

@@ -1,23 +1,40 @@
-import { PutObjectCommand } from "@aws-sdk/client-s3";
-import { digest, randomToken, type UserKey } from "../../contract/ids.ts";
-import type { CleanedImage, CleaningAnswer } from "../../contract/images.ts";
+import { randomToken, type UserKey } from "../../contract/ids.ts";
+import {
+  ACCEPTED_IN_A_POST,
+  type CleanedImage,
+  type CleaningRequest,
+  type ImageDetails,
+  VIDEO_TYPE,
+} from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
 import { inParallel } from "../../platform/batching.ts";
-import { env } from "../../platform/config.ts";
 import { bestEffort } from "../../platform/degrade.ts";
 import { Problem } from "../../platform/errors.ts";
-import { retryOnOverload } from "../../platform/retry-deadline.ts";
 import { type CleaningContext, invokeCleaner } from "./cleaner.ts";
+import { requireRoomToday } from "./daily-limit.ts";
 import { reserveForImages } from "./image-costs.ts";
-import { type ImagePath, mediaIdOf, ownerOf, THUMBNAIL_TYPE, thumbnailOf } from "./image-paths.ts";
-import { type BucketContext, type Copy, copyObject, hasObject, removeObjects } from "./objects.ts";
-import { cleanCopyKey, getAlt, uploadKey } from "./upload-store.ts";
+import { hasThumbnail, THUMBNAIL_TYPE, thumbnailOf } from "./image-paths.ts";
+import {
+  type BucketContext,
+  type Copy,
+  copyObject,
+  describeObject,
+  hasObject,
+  removeObjects,
+} from "./objects.ts";
+import { cleanCopyKey, getAlt, posterKeyOf, uploadKey } from "./upload-store.ts";
 
-/** An upload as re-encoded by the image cleaner. It is stored at `key`, beside its thumbnail, and is not served. */
+/** An upload as rewritten by the cleaner. It is stored at `key`, beside its thumbnail, and is not served. */
 export interface CleanCopy extends CleanedImage {
   readonly mediaId: string;
   readonly key: string;
   readonly alt?: string;
+  /** Whose it is, and how large it was. Absent for a file that has been attached already. */
+  readonly upload?: { readonly owner: UserKey; readonly bytes: number };
+}
+
+export function detailsOf({ width, height, alt, video }: ImageDetails): ImageDetails {
+  return { width, height, ...(alt && { alt }), ...(video && { video }) };
 }
 
 export interface Attachments {
@@ -25,7 +42,9 @@ export interface Attachments {
   readonly mediaIds: readonly string[];
   /** The request's field that names them. */
   readonly field: string;
-  /** The key to clean each from, where that is not its upload. */
+  /** Whether one of them may be a video. */
+  readonly acceptsVideo?: boolean;
+  /** For files that have been attached already: the key to clean each from, in place of its upload. */
   readonly sourceOf?: (mediaId: string) => string;
 }
 
@@ -42,13 +61,11 @@ export type Destination = Pick<Copy, "to" | "tag">;
 /** Copies a clean copy and its thumbnail to where they are kept. False if a deletion has removed them meanwhile. */
 export async function placeCleanCopy(
   ctx: BucketContext,
-  { key, type }: Pick<CleanCopy, "key" | "type">,
+  { key, type, video }: Pick<CleanCopy, "key" | "type" | "video">,
   { to, tag }: Destination,
 ): Promise<boolean> {
-  const copies = [
-    { from: key, to, type, tag },
-    { from: thumbnailOf(key), to: thumbnailOf(to), type: THUMBNAIL_TYPE, tag },
-  ];
+  const thumbnail = { from: thumbnailOf(key), to: thumbnailOf(to), type: THUMBNAIL_TYPE, tag };
+  const copies = [{ from: key, to, type, tag }, ...(hasThumbnail({ video }) ? [thumbnail] : [])];
   return (await inParallel(copies, (copy) => copyObject(ctx, copy))).every(Boolean);
 }
 
@@ -59,6 +76,33 @@ export function removeCleanCopies(ctx: CleaningContext, keys: readonly string[])
   );
 }
 
+export function secondVideo(field: string, mediaId: string): Problem {
+  return invalidMedia(field, mediaId, `is a second video; ${ACCEPTED_IN_A_POST}`);
+}
+
+/** What to clean for one attachment. */
+interface Source {
+  readonly mediaId: string;
+  readonly bytes: number;
+  readonly request: Omit<CleaningRequest, "target">;
+}
+
+async function findSource(
+  ctx: CleaningContext,
+  { owner, field, acceptsVideo, sourceOf }: Attachments,
+  mediaId: string,
+): Promise<Source> {
+  const source = sourceOf?.(mediaId) ?? uploadKey(owner, mediaId);
+  const object = await describeObject(ctx, source);
+  if (!object) throw invalidMedia(field, mediaId);
+  const found = { mediaId, bytes: object.bytes };
+  if (!sourceOf) return { ...found, request: { source, acceptsVideo, poster: posterKeyOf(owner, object) } };
+  const hasPoster = object.type === VIDEO_TYPE && (await hasObject(ctx, thumbnailOf(source)));
+  const poster = hasPoster ? thumbnailOf(source) : undefined;
+  // A video's new index may have taken it a little past the limit for uploads.
+  return { ...found, request: { source, acceptsVideo, poster, maxBytes: limits.importedImageBytes } };
+}
+
 /**
  * Cleans uploads, and calls `use` only if all of them pass. The copies belong to this call, so what the moderator sees
  * is what gets served, whatever is uploaded meanwhile. They are removed afterwards, which also stops a copy call that
@@ -66,51 +110,43 @@ export function removeCleanCopies(ctx: CleaningContext, keys: readonly string[])
  */
 export async function withCleanCopies<Result>(
   ctx: CleaningContext,
-  { owner, mediaIds, field, sourceOf = (mediaId) => uploadKey(owner, mediaId) }: Attachments,
+  attachments: Attachments,
   use: (copies: readonly CleanCopy[]) => Promise<Result>,
 ): Promise<Result> {
+  const { owner, mediaIds, field, sourceOf } = attachments;
   if (mediaIds.length === 0) return use([]);
-  await inParallel(mediaIds, async (mediaId) => {
-    if (!(await hasObject(ctx, sourceOf(mediaId)))) throw invalidMedia(field, mediaId);
-  });
-  await reserveForImages(mediaIds.length);
+  const sources = await inParallel(mediaIds, (mediaId) => findSource(ctx, attachments, mediaId));
+  // Only a video may be this large, so there is no need to clean these to know.
+  const [, secondLarge] = sources.filter(({ bytes }) => bytes > limits.imageBytes);
+  if (secondLarge)
+    throw invalidMedia(
+      field,
+      secondLarge.mediaId,
+      `is a second file that is too large for an image; ${ACCEPTED_IN_A_POST}`,
+    );
+  const sizes = sources.map(({ bytes }) => bytes);
+  if (!sourceOf)
+    await requireRoomToday(
+      ctx,
+      owner,
+      sizes.reduce((sum, bytes) => sum + bytes),
+    );
+  await reserveForImages(sizes);
   const name = randomToken(12);
   const keyOf = (mediaId: string): string => cleanCopyKey(owner, mediaId, name);
   try {
-    const copies = await inParallel(mediaIds, async (mediaId) => {
+    const copies = await inParallel(sources, async ({ mediaId, bytes, request }): Promise<CleanCopy> => {
       // Read this first. A deletion removes the upload before the alt text, so if the text is gone the cleaner fails.
       const alt = await getAlt(ctx, owner, mediaId);
-      const answer = await invokeCleaner(ctx, { source: sourceOf(mediaId), target: keyOf(mediaId) });
+      const answer = await invokeCleaner(ctx, { ...request, target: keyOf(mediaId) });
       if (answer.outcome !== "cleaned") throw invalidMedia(field, mediaId, answer.cause);
-      return { ...answer, mediaId, key: keyOf(mediaId), alt };
+      const upload = sourceOf ? undefined : { owner, bytes };
+      return { ...answer, mediaId, key: keyOf(mediaId), alt, upload };
     });
+    const [, second] = copies.filter(({ video }) => video);
+    if (second) throw secondVideo(field, second.mediaId);
     return await use(copies);
   } finally {
     await bestEffort("remove clean copies", removeCleanCopies(ctx, mediaIds.map(keyOf)));
-  }
-}
-
-/** Where an imported file's clean copy waits, from the check until it is written. It expires like an upload. */
-export function importedCopyKey(path: ImagePath): string {
-  return cleanCopyKey(ownerOf(path), mediaIdOf(path), digest(path, 12));
-}
-
-export async function cleanImported(
-  ctx: CleaningContext,
-  path: ImagePath,
-  Body: Buffer,
-): Promise<CleaningAnswer> {
-  const target = importedCopyKey(path);
-  // A key of its own, so that two imports at once do not remove each other's.
-  const source = `${target}.${randomToken(8)}`;
-  await retryOnOverload(() =>
-    ctx.s3.send(new PutObjectCommand({ Bucket: env("mediaBucket"), Key: source, Body })),
-  );
-  try {
-    return await retryOnOverload(() =>
-      invokeCleaner(ctx, { source, target, maxBytes: limits.importedImageBytes }),
-    );
-  } finally {
-    await retryOnOverload(() => removeObjects(ctx, [source]));
   }
 }

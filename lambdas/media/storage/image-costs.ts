@@ -1,21 +1,24 @@
 import { quotas } from "../../contract/quotas.ts";
 import { chargeUnits, reserveUnits } from "../../platform/quotas/meter.ts";
 
-// The meter sees only DynamoDB calls, so the costs of images are added to it here.
+// The meter sees only DynamoDB calls, so the costs of media are added to it here.
 
-const { perWrite, perMegabyte, perCleaningSecond, perUpload } = quotas.imageUnits;
+const { perWrite, perMegabyte, perCleaningSecond, perUpload, perVideoUpload } = quotas.imageUnits;
 
 /** An image and its thumbnail. */
 const OBJECTS_PER_IMAGE = 2;
 
-/** Reserves the user's quota before images are cleaned or copied, which limits how many are processed at once. */
-export function reserveForImages(count: number): Promise<void> {
-  return reserveUnits(count * quotas.reservationUnits);
+const unitsToStore = (bytes: number): number => (bytes / 2 ** 20) * perMegabyte;
+
+/** Reserves the user's quota before files of these sizes are cleaned or copied, which limits how many are at once. */
+export function reserveForImages(sizes: readonly number[]): Promise<void> {
+  const units = sizes.map((bytes) => Math.max(quotas.reservationUnits, Math.ceil(unitsToStore(bytes))));
+  return reserveUnits(units.reduce((sum, each) => sum + each, 0));
 }
 
 /** The file goes straight to the bucket, so a form is charged as if the largest were kept until it expires. */
-export function chargeForUpload(): void {
-  chargeUnits(perUpload);
+export function chargeForUpload(isVideo: boolean): void {
+  chargeUnits(isVideo ? perVideoUpload : perUpload);
 }
 
 export function chargeForCleaning(ms: number): void {
@@ -23,7 +26,7 @@ export function chargeForCleaning(ms: number): void {
 }
 
 export function chargeForStoring(bytes: number): void {
-  chargeUnits(OBJECTS_PER_IMAGE * perWrite + (bytes / 2 ** 20) * perMegabyte);
+  chargeUnits(OBJECTS_PER_IMAGE * perWrite + unitsToStore(bytes));
 }
 
 /**

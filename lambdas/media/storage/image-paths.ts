@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { GroupId, UserKey } from "../../contract/ids.ts";
-import { SIGNED_PATH } from "../../contract/images.ts";
+import { type ImageDetails, SIGNED_PATH } from "../../contract/images.ts";
 import { mediaPrefixes } from "../../contract/storage.ts";
 import { env } from "../../platform/config.ts";
 
@@ -38,6 +38,10 @@ export function newAvatarOf(
 }
 
 export const THUMBNAIL_TYPE = "image/webp";
+
+export function hasThumbnail({ video }: Pick<ImageDetails, "video">): boolean {
+  return !video || Boolean(video.hasPoster);
+}
 
 /** Where an image's thumbnail lies, given the path or the key of the image. */
 export function thumbnailOf(image: string): string {

@@ -5,7 +5,8 @@ import { mediaPrefixes, withheldTag } from "../../contract/storage.ts";
 import { inParallel } from "../../platform/batching.ts";
 import { env } from "../../platform/config.ts";
 import { noteAttachment } from "./attachment-store.ts";
-import { type CleanCopy, invalidMedia, placeCleanCopy } from "./clean-copies.ts";
+import { type CleanCopy, detailsOf, invalidMedia, placeCleanCopy } from "./clean-copies.ts";
+import { countAttachedBytes } from "./daily-limit.ts";
 import type { ImageContext } from "./image-client.ts";
 import { chargeForStoring } from "./image-costs.ts";
 import {
@@ -32,7 +33,7 @@ function publishedKeysOf(path: ImagePath): string[] {
 /** Copies what the cleaner wrote to where it is served. False if a deletion has removed it meanwhile. */
 export function serveCleanCopy(
   ctx: ImageContext,
-  copy: Pick<CleanCopy, "key" | "type">,
+  copy: Pick<CleanCopy, "key" | "type" | "video">,
   path: ImagePath,
   isWithheld: boolean,
 ): Promise<boolean> {
@@ -47,6 +48,13 @@ interface Placement {
   readonly isWithheld: boolean;
 }
 
+/** Each file counts as its upload or as its clean copy, whichever is larger. */
+async function countTowardsDailyLimit(ctx: ImageContext, copies: readonly CleanCopy[]): Promise<void> {
+  const uploader = copies[0]?.upload?.owner;
+  const bytes = copies.reduce((sum, copy) => sum + Math.max(copy.upload?.bytes ?? 0, copy.storedBytes), 0);
+  if (uploader) await countAttachedBytes(ctx, uploader, bytes);
+}
+
 /** Serves clean copies as one holder's images. No upload's own bytes are ever served. */
 export async function publishImages(
   ctx: ImageContext,
@@ -55,11 +63,11 @@ export async function publishImages(
 ): Promise<ImageDetails[]> {
   const pathOf = ({ mediaId }: CleanCopy): ImagePath => imagePath(owner, holder, mediaId);
   await inParallel(copies, (copy) => noteAttachment(ctx, pathOf(copy), field));
+  await countTowardsDailyLimit(ctx, copies);
   return inParallel(copies, async (copy) => {
-    const { mediaId, width, height, alt, storedBytes } = copy;
-    chargeForStoring(storedBytes);
-    if (!(await serveCleanCopy(ctx, copy, pathOf(copy), isWithheld))) throw invalidMedia(field, mediaId);
-    return { width, height, ...(alt && { alt }) };
+    chargeForStoring(copy.storedBytes);
+    if (!(await serveCleanCopy(ctx, copy, pathOf(copy), isWithheld))) throw invalidMedia(field, copy.mediaId);
+    return detailsOf(copy);
   });
 }
 

@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import {
   CopyObjectCommand,
   DeleteObjectCommand,
@@ -27,13 +28,33 @@ export async function getObject(ctx: BucketContext, Key: string): Promise<Buffer
   return object?.Body && Buffer.from(await object.Body.transformToByteArray());
 }
 
+/** Undefined if there is no such object. One of more than `maxBytes` has no body. */
+export async function openObject(
+  ctx: BucketContext,
+  Key: string,
+  maxBytes: number,
+): Promise<{ body?: Readable; bytes: number } | undefined> {
+  const object = await unlessMissing(ctx.s3.send(new GetObjectCommand({ Bucket: env("mediaBucket"), Key })));
+  if (!object) return undefined;
+  const [body, bytes] = [object.Body as Readable, object.ContentLength ?? 0];
+  if (bytes <= maxBytes) return { body, bytes };
+  body.destroy();
+  return { bytes };
+}
+
+export interface ObjectDescription {
+  readonly type?: string;
+  readonly bytes: number;
+  readonly metadata?: Readonly<Record<string, string>>;
+}
+
 /** Undefined if there is no such object. */
 export async function describeObject(
   ctx: BucketContext,
   Key: string,
-): Promise<{ type?: string; bytes: number } | undefined> {
+): Promise<ObjectDescription | undefined> {
   const head = await unlessMissing(ctx.s3.send(new HeadObjectCommand({ Bucket: env("mediaBucket"), Key })));
-  return head && { type: head.ContentType, bytes: head.ContentLength ?? 0 };
+  return head && { type: head.ContentType, bytes: head.ContentLength ?? 0, metadata: head.Metadata };
 }
 
 export function hasObject(ctx: BucketContext, Key: string): Promise<boolean> {

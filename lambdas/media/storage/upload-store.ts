@@ -1,14 +1,14 @@
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { createPresignedPost, type PresignedPost } from "@aws-sdk/s3-presigned-post";
 import type { UserKey } from "../../contract/ids.ts";
-import type { UploadRequest } from "../../contract/images.ts";
+import { isVideoType, type UploadRequest } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
 import { mediaPrefixes } from "../../contract/storage.ts";
 import { isBlank } from "../../contract/visible-text.ts";
 import { env } from "../../platform/config.ts";
 import type { ImageContext } from "./image-client.ts";
 import { chargeForUpload } from "./image-costs.ts";
-import { getObject, listObjects, removeObjects } from "./objects.ts";
+import { getObject, listObjects, type ObjectDescription, removeObjects } from "./objects.ts";
 
 // An upload, its alt text and its clean copies are never served, and expire. The form can write only the upload.
 
@@ -29,20 +29,29 @@ export async function createUploadForm(
   ctx: ImageContext,
   owner: UserKey,
   mediaId: string,
-  { content_type, alt }: UploadRequest,
+  { content_type, alt, poster_media_id }: UploadRequest,
 ): Promise<PresignedPost> {
   const Bucket = env("mediaBucket");
-  chargeForUpload();
+  const isVideo = isVideoType(content_type);
+  chargeForUpload(isVideo);
   // An object of its own, because an object's metadata holds only 2 KB.
   if (alt && !isBlank(alt))
     await ctx.s3.send(new PutObjectCommand({ Bucket, Key: altKey(owner, mediaId), Body: alt }));
   return createPresignedPost(ctx.s3, {
     Bucket,
     Key: uploadKey(owner, mediaId),
-    Fields: { "Content-Type": content_type },
-    Conditions: [["content-length-range", 1, limits.imageBytes]],
+    Fields: {
+      "Content-Type": content_type,
+      ...(poster_media_id && { "x-amz-meta-poster": poster_media_id }),
+    },
+    Conditions: [["content-length-range", 1, isVideo ? limits.videoBytes : limits.imageBytes]],
     Expires: FORM_SECONDS,
   });
+}
+
+/** The key of the upload that a video's form named as its poster. The form's signature covers that field. */
+export function posterKeyOf(owner: UserKey, { metadata }: ObjectDescription): string | undefined {
+  return metadata?.poster && uploadKey(owner, metadata.poster);
 }
 
 export async function getAlt(

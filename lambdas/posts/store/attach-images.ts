@@ -36,7 +36,7 @@ export function withCleanAttachments<Result>(
     field,
     mediaIds: ids.filter((id) => !except.includes(id)),
   });
-  return withCleanCopies(ctx, uploadsIn("media_ids", mediaIds), (media) =>
+  return withCleanCopies(ctx, { ...uploadsIn("media_ids", mediaIds), acceptsVideo: true }, (media) =>
     withCleanCopies(ctx, uploadsIn("link.media_id", attachedIdsOf({ link })), (ofLink) =>
       use([...media, ...ofLink]),
     ),

@@ -1,6 +1,4 @@
 import { authorOf, type PostId } from "../../contract/ids.ts";
-import type { ImageDetails } from "../../contract/images.ts";
-import type { CleanCopy } from "../../media/storage/clean-copies.ts";
 import { type ImagePath, imagePath } from "../../media/storage/image-paths.ts";
 import type { AttachedImage, PostBody, StoredPost, WrittenPost } from "./post.ts";
 
@@ -44,6 +42,4 @@ export function imagesLeftOutOf(post: StoredPost | undefined, paths: readonly Im
   return paths.filter((path) => !held.includes(path));
 }
 
-export function detailsOf({ width, height, alt }: CleanCopy): ImageDetails {
-  return { width, height, ...(alt && { alt }) };
-}
+export { detailsOf } from "../../media/storage/clean-copies.ts";

@@ -3,6 +3,7 @@ import type { Account, StoredAccount } from "../../accounts/profiles/account.ts"
 import type { GroupId, PostId, UserKey } from "../../contract/ids.ts";
 import type { Destination } from "../../media/storage/clean-copies.ts";
 import type { ImagePath } from "../../media/storage/image-paths.ts";
+import type { ImportedFile } from "../../media/storage/imported-files.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Key, Range } from "../../platform/dynamodb/expressions.ts";
 import type { ImageLine } from "./line-fields.ts";
@@ -45,7 +46,7 @@ export interface LineCheck {
   /** Once all lines are read, this one is refused with `cause` unless some line provides `name`. */
   needs(name: string, cause: string): void;
   provides(name: string): void;
-  namesImage(path: ImagePath, field: string, file: string): void;
+  namesImage(path: ImagePath, field: string, file: ImportedFile): void;
   addsToTimeline(author: UserKey): void;
   /** Counts a relation towards the user's limit. Returns the earlier line that holds the same one, if any. */
   addsRelation(type: string, from: UserKey, to: UserKey | GroupId, limit?: number): Place | undefined;

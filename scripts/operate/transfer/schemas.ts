@@ -12,8 +12,8 @@ import {
   exportedUserKey,
   flag,
   groupReference,
-  imageLine,
   isGiven,
+  mediaLine,
   oneOf,
   originalReference,
   pastTime,
@@ -62,14 +62,17 @@ const root = z.strictObject({
   author_erased: flag,
 });
 
-const postImage = imageLine.extend({
+const postImage = mediaLine.extend({
   slot: z
     .string()
     .regex(/^[\w-]{1,32}$/, "is not a slot from an export")
     .nullish(),
 });
 
-const link = z.strictObject({ ...newLink.omit({ media_id: true }).shape, image: postImage.nullish() });
+const link = z.strictObject({
+  ...newLink.omit({ media_id: true }).shape,
+  image: postImage.omit({ poster: true }).nullish(),
+});
 
 const post = z
   .strictObject({

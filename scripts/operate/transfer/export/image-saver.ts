@@ -5,13 +5,13 @@ import { GetObjectCommand } from "@aws-sdk/client-s3";
 import type { ImageDetails } from "../../../../lambdas/contract/images.ts";
 import { QUARANTINE_PREFIX } from "../../../../lambdas/contract/images.ts";
 import type { ImageContext } from "../../../../lambdas/media/storage/image-client.ts";
-import { type ImagePath, mediaIdOf } from "../../../../lambdas/media/storage/image-paths.ts";
+import { type ImagePath, mediaIdOf, thumbnailOf } from "../../../../lambdas/media/storage/image-paths.ts";
 import { publishedKey } from "../../../../lambdas/media/storage/image-store.ts";
 import { unlessMissing } from "../../../../lambdas/media/storage/objects.ts";
 import { retryOnOverload } from "../../../../lambdas/platform/retry-deadline.ts";
 import type { ImageLine } from "../../../../lambdas/records/transfer/line-fields.ts";
 
-/** Copies images from the bucket into an export. */
+/** Copies images and videos from the bucket into an export. */
 export class ImageSaver {
   saved = 0;
   /** Deleted since the table was read or restored, or out of reach for want of a bucket. */
@@ -35,7 +35,7 @@ export class ImageSaver {
   private async download(key: string, name: string): Promise<string | undefined> {
     const image = await this.fetch(key);
     if (!image) return undefined;
-    const file = `${name}.${/^image\/(\w+)$/.exec(image.type)?.[1] ?? "bin"}`;
+    const file = `${name}.${/^(?:image|video)\/(\w+)$/.exec(image.type)?.[1] ?? "bin"}`;
     await mkdir(dirname(join(this.folder, file)), { recursive: true });
     await writeFile(join(this.folder, file), image.bytes);
     this.saved++;
@@ -45,7 +45,12 @@ export class ImageSaver {
   /** Undefined if the image is gone. One in quarantine is saved too, but no line names it, since an import would refuse it. */
   async save(path: ImagePath, details?: ImageDetails | null): Promise<ImageLine | undefined> {
     const file = await this.download(publishedKey(path), `images/${path}`);
-    if (file) return { file, media_id: mediaIdOf(path), alt: details?.alt };
+    if (file) {
+      const poster =
+        details?.video?.hasPoster &&
+        (await this.download(publishedKey(thumbnailOf(path)), `images/${path}.poster`));
+      return { file, media_id: mediaIdOf(path), alt: details?.alt, poster };
+    }
     if (!(await this.download(QUARANTINE_PREFIX + path, QUARANTINE_PREFIX + path))) this.missing++;
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { pMapIterable } from "p-map";
 import { getAccounts } from "../../../../lambdas/accounts/profiles/account-store.ts";
 import { isGroupId, type UserKey } from "../../../../lambdas/contract/ids.ts";
+import type { CleanedImage } from "../../../../lambdas/contract/images.ts";
 import { getGroups } from "../../../../lambdas/groups/group-store.ts";
 import type { ImagePath } from "../../../../lambdas/media/storage/image-paths.ts";
 import { holderOf } from "../../../../lambdas/media/storage/image-paths.ts";
@@ -11,7 +12,7 @@ import { quoted } from "../../../load/format.ts";
 import type { Progress } from "../../../load/progress.ts";
 import { waitingOutThrottles } from "../throttles.ts";
 import type { Check } from "./check-lines.ts";
-import { cleanFile, faultOfFile } from "./image-files.ts";
+import { cleanFile, faultOfFiles } from "./image-files.ts";
 import type { NotedImage } from "./ledger.ts";
 import { describePlace } from "./read-lines.ts";
 import { isErasedSince, takesProfile } from "./write-users.ts";
@@ -51,6 +52,16 @@ async function* imagesToImport(check: Check): AsyncGenerator<Entry> {
     yield* await waitingOutThrottles(() => lackedByStack(check, entries));
 }
 
+/** Only its bytes tell that a file is a video, so these faults show once it is cleaned. */
+function faultOfKind(
+  { ledger }: Check,
+  { poster, postId }: NotedImage,
+  { video }: CleanedImage,
+): string | undefined {
+  if (!video) return poster && "has a poster, but is not a video";
+  return postId && ledger.add("video", postId, {}) && "is a second video, and a post may have one";
+}
+
 export async function checkImages(check: Check, options: ImageOptions, progress: Progress): Promise<void> {
   const { input, ledger, findings } = check;
 
@@ -65,7 +76,7 @@ export async function checkImages(check: Check, options: ImageOptions, progress:
   // A missing file is found before any time is spent on cleaning.
   let total = 0;
   for await (const entry of imagesToImport(check)) {
-    const cause = await faultOfFile(input, entry[1].file);
+    const cause = await faultOfFiles(input, entry[1]);
     if (cause) await refuse(entry, cause);
     else total++;
   }
@@ -77,14 +88,14 @@ export async function checkImages(check: Check, options: ImageOptions, progress:
   }
 
   async function clean(entry: Entry) {
-    const [path, { file }] = entry;
-    return { entry, answer: await waitingOutThrottles(() => cleanFile(check, path, file)) };
+    return { entry, answer: await waitingOutThrottles(() => cleanFile(check, ...entry)) };
   }
 
   progress.begin("checking images", total);
   const cleanings = pMapIterable(withGoodFiles(), clean, { concurrency: options.cleaners });
   for await (const { entry, answer } of cleanings) {
-    if (answer.outcome === "refused") await refuse(entry, answer.cause);
+    const cause = answer.outcome === "cleaned" ? faultOfKind(check, entry[1], answer) : answer.cause;
+    if (cause) await refuse(entry, cause);
     else ledger.set("cleaning", entry[0], answer);
     await ledger.save();
     progress.advance();

@@ -59,15 +59,17 @@ function noteGroup({ ledger }: Check, name: string | null | undefined, place: Pl
 
 function noteImages({ ledger }: Check, post: PostLine, postId: PostId, place: Place): void {
   const owner = authorOf(postId);
-  const note = (image: PostImageLine, field: string): void =>
+  const note = (image: PostImageLine, field: string, acceptsVideo = false): void =>
     ledger.set("image", pathOfPostImage(owner, postId, image), {
       place,
       field,
       file: image.file,
+      poster: image.poster ?? undefined,
+      acceptsVideo,
       owner,
       postId,
     });
-  for (const [n, image] of (post.media ?? []).entries()) note(image, `media.${n}.file`);
+  for (const [n, image] of (post.media ?? []).entries()) note(image, `media.${n}.file`, true);
   if (post.link?.image) note(post.link.image, "link.image.file");
 }
 
@@ -184,7 +186,7 @@ export function lineCheck(check: Check, place: Place): LineCheck {
     needs: (name, cause) => ledger.add("needed", name, { ...place, cause }),
     provides: (name) => ledger.set("provided", name, {}),
     namesImage: (path, field, file) =>
-      ledger.set("image", path, { place, field, file, owner: ownerOf(path) }),
+      ledger.set("image", path, { place, field, ...file, owner: ownerOf(path) }),
     addsToTimeline: (author) => ledger.set("source", author, { source: author }),
     addsRelation: (type, from, to, limit = limits.relations) =>
       ledger.add("relation", `${type} ${from} ${to}`, { ...place, limit }),

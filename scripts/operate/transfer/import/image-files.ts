@@ -1,15 +1,14 @@
-import { readFile, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { isAbsolute, join, normalize, sep } from "node:path";
 import type { CleaningAnswer } from "../../../../lambdas/contract/images.ts";
 import { limits } from "../../../../lambdas/contract/limits.ts";
-import { cleanImported } from "../../../../lambdas/media/storage/clean-copies.ts";
 import type { CleaningContext } from "../../../../lambdas/media/storage/cleaner.ts";
 import type { ImagePath } from "../../../../lambdas/media/storage/image-paths.ts";
+import { cleanImported, type ImportedFile } from "../../../../lambdas/media/storage/imported-files.ts";
 import { count } from "../../../load/format.ts";
 import type { Input } from "./read-lines.ts";
 
-/** What is wrong with an image's file, as far as shows without opening it. */
-export async function faultOfFile({ folder }: Input, file: string): Promise<string | undefined> {
+async function faultOfFile({ folder }: Input, file: string): Promise<string | undefined> {
   if (/^\w+:\/\//.test(file)) return "is an address. Download it, and give its path inside the folder";
   if (isAbsolute(file) || normalize(file).split(sep)[0] === "..") return "must be a path inside the folder";
   const found = await stat(join(folder, file)).catch(() => undefined);
@@ -19,11 +18,21 @@ export async function faultOfFile({ folder }: Input, file: string): Promise<stri
   return `has ${count(found.size)} bytes, and may have ${count(limits.importedImageBytes)}`;
 }
 
+/** What is wrong with a file or its poster, as far as shows without opening them. */
+export async function faultOfFiles(
+  input: Input,
+  { file, poster }: ImportedFile,
+): Promise<string | undefined> {
+  const ofPoster = poster && (await faultOfFile(input, poster));
+  return (await faultOfFile(input, file)) ?? (ofPoster && `has a poster that ${ofPoster}`);
+}
+
 /** Hands a file to the stack's cleaner. Nothing is decoded on the operator's machine, and nothing is served yet. */
-export async function cleanFile(
+export function cleanFile(
   { ctx, input }: { readonly ctx: CleaningContext; readonly input: Input },
   path: ImagePath,
-  file: string,
+  { file, poster, acceptsVideo }: ImportedFile,
 ): Promise<CleaningAnswer> {
-  return cleanImported(ctx, path, await readFile(join(input.folder, file)));
+  const inFolder = (name: string): string => join(input.folder, name);
+  return cleanImported(ctx, path, { file: inFolder(file), poster: poster && inFolder(poster), acceptsVideo });
 }

@@ -1,14 +1,15 @@
 import type { PostId, UserKey } from "../../../../lambdas/contract/ids.ts";
-import type { ImageDetails, ImageType } from "../../../../lambdas/contract/images.ts";
+import type { CleanedImage, ImageDetails } from "../../../../lambdas/contract/images.ts";
 import { withheldTag } from "../../../../lambdas/contract/storage.ts";
 import { isBlank } from "../../../../lambdas/contract/visible-text.ts";
 import {
   type Destination,
-  importedCopyKey,
+  detailsOf,
   placeCleanCopy,
 } from "../../../../lambdas/media/storage/clean-copies.ts";
 import { type ImagePath, imagePath } from "../../../../lambdas/media/storage/image-paths.ts";
 import { publishedKey } from "../../../../lambdas/media/storage/image-store.ts";
+import { importedCopyKey } from "../../../../lambdas/media/storage/imported-files.ts";
 import { retryOnOverload } from "../../../../lambdas/platform/retry-deadline.ts";
 import { holderFor } from "../../../../lambdas/posts/store/attachments.ts";
 import { mediaIdOfLine } from "../../../../lambdas/records/transfer/avatar-line.ts";
@@ -42,15 +43,15 @@ export async function importImageTo(
   { file, alt }: ImageLine,
   destination: Destination,
 ): Promise<ImageDetails | undefined> {
-  const serve = (type: ImageType): Promise<boolean> =>
-    retryOnOverload(() => placeCleanCopy(job.ctx, { key: importedCopyKey(path), type }, destination));
+  const serve = (cleaned: CleanedImage): Promise<boolean> =>
+    retryOnOverload(() => placeCleanCopy(job.ctx, { ...cleaned, key: importedCopyKey(path) }, destination));
   let answer = job.ledger.get("cleaning", path);
   if (answer?.outcome === "refused") return undefined;
-  if (answer?.outcome !== "cleaned" || !(await serve(answer.type))) {
+  if (answer?.outcome !== "cleaned" || !(await serve(answer))) {
     // In an import that lasts days, the copy has expired.
-    answer = await cleanFile(job, path, file);
-    if (answer.outcome !== "cleaned" || !(await serve(answer.type)))
+    answer = await cleanFile(job, path, job.ledger.get("image", path) ?? { file });
+    if (answer.outcome !== "cleaned" || !(await serve(answer)))
       throw new Error(`${quoted(file, 200)} or its owner has changed since the check. Run the import again.`);
   }
-  return { width: answer.width, height: answer.height, ...(alt && !isBlank(alt) && { alt }) };
+  return detailsOf({ ...answer, alt: alt && !isBlank(alt) ? alt : undefined });
 }

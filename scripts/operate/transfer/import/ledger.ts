@@ -5,13 +5,13 @@ import { join } from "node:path";
 import { ClassicLevel } from "classic-level";
 import type { FeedSource, GroupId, PostId, UserKey } from "../../../../lambdas/contract/ids.ts";
 import type { CleaningAnswer } from "../../../../lambdas/contract/images.ts";
+import type { ImportedFile } from "../../../../lambdas/media/storage/imported-files.ts";
 import type { PostSettings } from "../../../../lambdas/posts/store/post.ts";
 import type { Place } from "../../../../lambdas/records/transfer/transfer.ts";
 
-export interface NotedImage {
+export interface NotedImage extends ImportedFile {
   readonly place: Place;
   readonly field: string;
-  readonly file: string;
   readonly owner: UserKey | GroupId;
   /** Absent for an avatar. */
   readonly postId?: PostId;
@@ -50,7 +50,9 @@ interface Sections {
   relation: Place & { limit: number };
   /** By the path that it will be served at. */
   image: NotedImage;
-  /** By the same path: how the image fared in the check. */
+  /** By a post's id: it has a video. */
+  video: object;
+  /** By an image's path: how the image fared in the check. */
   cleaning: CleaningAnswer;
 }
 
