@@ -3,7 +3,7 @@ import { groupOf } from "../contract/ids.ts";
 import type { RepeatedPoll } from "../contract/polls.ts";
 import { BLANK_POST, type PostEdit } from "../contract/posts.ts";
 import { isBlank } from "../contract/visible-text.ts";
-import { invalidMedia } from "../media/storage/clean-copies.ts";
+import { invalidMedia, secondVideo } from "../media/storage/clean-copies.ts";
 import { Problem } from "../platform/errors.ts";
 import { attachedIdsOf, attachmentsOf } from "../posts/store/attachments.ts";
 import {
@@ -106,6 +106,11 @@ export function imageChangesOf(
     if (!details) throw invalidMedia("alt", id, "has not been processed, so it cannot be described");
     return { ...details, alt: unlessBlank(alt[id]) };
   });
+  const [video, second] = ids.filter((_, n) => images[n]?.video);
+  const linkImage = { ...post, ...content }.link?.mediaId;
+  if (linkImage && [video, second].includes(linkImage))
+    throw invalidMedia("link.media_id", linkImage, "is not a JPEG, PNG, WebP or GIF");
+  if (second) throw secondVideo("media_ids", second);
   const unchanged = isSameValue(
     images,
     [...held.values()].map((details) => details ?? null),

@@ -41,5 +41,3 @@ export function imagesLeftOutOf(post: StoredPost | undefined, paths: readonly Im
   const held = post && !post.deleted ? imagesOf(post) : [];
   return paths.filter((path) => !held.includes(path));
 }
-
-export { detailsOf } from "../../media/storage/clean-copies.ts";
