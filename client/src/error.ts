@@ -27,10 +27,14 @@ export function isTokenFailure(error: unknown): boolean {
   return error instanceof Error && tokenFailures.has(error);
 }
 
+/** The stack lacks the feature. */
+const NOT_ENABLED = 501;
+
 /** Whether the same request may succeed later. fetch reports a lost connection as a TypeError. */
 export function isTransient(error: unknown): boolean {
   if (isTokenFailure(error)) return false;
-  if (error instanceof FanfareError) return error.status === 429 || error.status >= 500;
+  if (error instanceof FanfareError)
+    return error.status === 429 || (error.status >= 500 && error.status !== NOT_ENABLED);
   return error instanceof TypeError || (error instanceof Error && error.name === "TimeoutError");
 }
 

@@ -1,4 +1,5 @@
 import type { Member } from "./contract.ts";
+import type { ImageFile } from "./images.ts";
 
 export type * from "./contract.ts";
 
@@ -7,8 +8,22 @@ export interface CallOptions {
 }
 
 export interface UploadOptions extends CallOptions {
-  /** Describes the image for those who cannot see it. Up to 1,500 characters. */
+  /** Describes the image or video for those who cannot see it. Up to 1,500 characters. */
   readonly alt?: string;
+}
+
+export interface CreateUploadOptions extends UploadOptions {
+  readonly poster_media_id?: string;
+}
+
+export interface VideoUploadOptions extends UploadOptions {
+  /** The image that shows until the video plays. */
+  readonly poster?: Blob | ImageFile;
+}
+
+export interface LikeOptions extends CallOptions {
+  /** One of the kinds in a post's `reactions`. Default: the first. */
+  readonly reaction?: string;
 }
 
 export interface ListOptions extends CallOptions {
@@ -54,9 +69,22 @@ export interface FeedOptions extends ListOptions {
   readonly explain?: boolean;
 }
 
+export interface ExploreOptions extends ListOptions {
+  readonly country?: string;
+  readonly category?: string;
+}
+
+export interface SearchOptions extends ListOptions {
+  /** Default `latest`. */
+  readonly order?: "latest" | "top";
+  readonly author_id?: string;
+  /** Searches this group, in place of public posts and the user's own. */
+  readonly group_id?: string;
+}
+
 export interface TrendingOptions extends CallOptions {
-  /** From `1m` to `12h`. Default `1h`. */
-  readonly window?: `${number}${"m" | "h"}`;
+  /** From `1m` to `7d`. Default `1h`. */
+  readonly window?: `${number}${"m" | "h" | "d"}`;
   readonly from?: Date | string;
   readonly to?: Date | string;
   readonly country?: string;

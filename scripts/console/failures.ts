@@ -24,6 +24,12 @@ const fieldNames: Readonly<Record<string, string>> = {
   tag: "tag",
   q: "search",
   words: "list",
+  muted_words: "list of muted words",
+  content_warning: "content warning",
+  "link.url": "link’s address",
+  "link.title": "link’s title",
+  "link.description": "link’s description",
+  "poll.options": "poll’s options",
 };
 
 /** The API's `detail` is "field: cause". This makes a sentence of it, if the field is one that a user fills in. */
@@ -33,11 +39,11 @@ function aboutField({ message }: FanfareError): string | undefined {
   return line ? `Entry ${Number(line) + 1} ${cause}.` : `The ${fieldNames[field]} ${cause}.`;
 }
 
-function aboutImage({ message }: FanfareError): string {
+function aboutMedia({ message }: FanfareError): string {
   const cause = message.match(/ m_\S+ (.+)/)?.[1];
   return cause && !cause.includes("upload")
-    ? `An image ${cause}. Choose another.`
-    : "An image's upload has expired. Try again to send it anew.";
+    ? `A file ${cause}. Choose another.`
+    : "An upload has expired. Try again to send it anew.";
 }
 
 function aboutPace({ retryAfterSeconds }: FanfareError): string {
@@ -56,7 +62,7 @@ const wording: Record<ProblemCode, string | ((error: FanfareError) => string)> =
   invalid_request: (error) => aboutField(error) ?? NOT_ACCEPTED,
   malformed_json: NOT_ACCEPTED,
   invalid_cursor: "This list has changed since it was loaded.",
-  invalid_media: aboutImage,
+  invalid_media: aboutMedia,
   self_relation: "You cannot do that to your own account.",
   invalid_token: SIGN_IN_AGAIN,
   account_erased: "This account has been deleted. Signing in again starts an empty one.",
@@ -88,7 +94,10 @@ const wording: Record<ProblemCode, string | ((error: FanfareError) => string)> =
     "Your earlier try seems to have been posted after all. Edit that post, or send this again to post both.",
   handle_taken: "That handle is taken. Choose another.",
   limit_reached: byCause(
-    { groups: `You can be in, or ask to join, at most ${limits.groups} groups. Leave one first.` },
+    {
+      groups: `You can be in, or ask to join, at most ${limits.groups} groups. Leave one first.`,
+      pin: "No more posts can be pinned. Unpin one first.",
+    },
     "That list is full. Remove something from it first.",
   ),
   last_owner: "You are the group’s only owner. Make another member an owner first, or delete the group.",
@@ -101,6 +110,7 @@ const wording: Record<ProblemCode, string | ((error: FanfareError) => string)> =
   // Anything else is the reason that the owner's moderator wrote for the user.
   content_refused: (error) => aboutField(error) ?? error.message,
   rate_limited: aboutPace,
+  not_enabled: "This stack was started without that feature.",
   internal_error: SERVER_FAULT,
   unavailable: "The server is busy. Try again in a moment.",
 };
@@ -135,5 +145,6 @@ export function remedyFor(error: unknown): "sign in" | "retry" | undefined {
   if (error instanceof RangeError) return undefined;
   if (!(error instanceof FanfareError)) return "retry";
   if (error.status === 401) return "sign in";
+  if (error.code === "not_enabled") return undefined;
   return error.status === 429 || error.status >= 500 ? "retry" : undefined;
 }

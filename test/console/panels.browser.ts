@@ -137,7 +137,7 @@ describe.each(on(PHONE))("trends on a $name", (screen) => {
       const items = [1049, 1001].map((posts, n) => ({ ...list.items[n], posts, authors: 1 }));
       await route.fulfill({ json: { ...list, items, max_error: 1002 } });
     });
-    await panel.getByText("Each count may be short by up to 1,002 posts.").waitFor();
+    await panel.getByText("Each count may be off by up to 1,002 posts.").waitFor();
     expect(await panel.locator("li small").allTextContents()).toEqual([
       "1,049 posts · 1 author",
       "1,001 posts · 1 author",

@@ -2,11 +2,13 @@ import { path } from "../address.ts";
 import type { Pager } from "../pager.ts";
 import type {
   CallOptions,
+  ExploreOptions,
   Group,
   Health,
   ListOptions,
   Post,
   PostList,
+  RepliesOptions,
   ThreadPage,
   TimelineOptions,
   User,
@@ -25,7 +27,7 @@ export class PublicMethods extends Methods {
     return this.http.call("GET", path`/v1/public/posts/${postId}`, { ...options, ...ANONYMOUS });
   }
 
-  listPublicReplies(postId: string, options?: ListOptions): Pager<ThreadPage> {
+  listPublicReplies(postId: string, options?: RepliesOptions): Pager<ThreadPage> {
     return this.list(path`/v1/public/posts/${postId}/replies`, options, ANONYMOUS);
   }
 
@@ -55,5 +57,17 @@ export class PublicMethods extends Methods {
 
   listPublicGroupPosts(groupId: string, options?: ListOptions): Pager<PostList> {
     return this.list(path`/v1/public/groups/${groupId}/posts`, options, ANONYMOUS);
+  }
+
+  listPublicUserPins(userId: string, options?: ListOptions): Pager<PostList> {
+    return this.list(path`/v1/public/users/${userId}/pins`, options, ANONYMOUS);
+  }
+
+  listPublicGroupPins(groupId: string, options?: ListOptions): Pager<PostList> {
+    return this.list(path`/v1/public/groups/${groupId}/pins`, options, ANONYMOUS);
+  }
+
+  explorePublic(options?: ExploreOptions): Pager<PostList> {
+    return this.list("/v1/public/explore", options, ANONYMOUS);
   }
 }

@@ -12,7 +12,14 @@ import { Sparkline } from "./sparkline.tsx";
 
 const REFRESH_MS = 2000;
 
-const windows = { "5m": "5 min", "15m": "15 min", "1h": "1 h", "12h": "12 h" } as const;
+const windows = {
+  "5m": "5 min",
+  "15m": "15 min",
+  "1h": "1 h",
+  "12h": "12 h",
+  "24h": "24 h",
+  "7d": "7 days",
+} as const;
 const ranks = { authors: "Authors", posts: "Posts", rising: "Rising" } as const;
 const NO_SCOPE: Scope = {};
 
@@ -21,6 +28,14 @@ function explain(failure: unknown): string {
   if (status === 400) return "These filters cannot be used. Change the city or the category.";
   if (status === 429) return "Too many lists have been asked for. This one will load within a minute.";
   return "The stack is not answering with trends. Trying again…";
+}
+
+/** The `max_error` of a list that an upgrade is still recounting. */
+const UNKNOWN_ERROR = 2 ** 31 - 1;
+
+function doubtOf(maxError: number): string {
+  if (maxError === UNKNOWN_ERROR) return "These counts are incomplete while the week is being recounted.";
+  return `Each count may be off by up to ${counted(maxError, "post")}.`;
 }
 
 function TrendRow({ tag, display, posts, authors, series = [] }: Trend): VNode {
@@ -57,9 +72,7 @@ function TrendRows({ query, isTyping }: { query: TrendingOptions; isTyping: bool
           <TrendRow key={trend.tag} {...trend} />
         ))}
       </ol>
-      {list && list.max_error > 0 && (
-        <small>Each count may be short by up to {counted(list.max_error, "post")}.</small>
-      )}
+      {list && list.max_error > 0 && <small>{doubtOf(list.max_error)}</small>}
       {list && <small>Counted up to {new Date(list.as_of).toLocaleTimeString()}</small>}
     </>
   );
