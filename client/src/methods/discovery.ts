@@ -4,6 +4,7 @@ import type {
   CallOptions,
   ExploreOptions,
   ListOptions,
+  PostList,
   SearchOptions,
   TrendingOptions,
   TrendList,
