@@ -36,6 +36,14 @@ export type FeedPage = {
   unread_count?: number | undefined;
 };
 
+export type ForYouPage = {
+  items: Array<RecommendedPost>;
+  /** Null only at the end of the list. An earlier page may still be short. */
+  next_cursor: string | null;
+  /** True if some items could not be read, and may be missing. */
+  partial?: boolean | undefined;
+};
+
 /** API Gateway's own answer to a request that no handler finished. */
 export type GatewayError = {
   message: string;
@@ -413,6 +421,53 @@ export type ProfileUpdate = {
 export type ReadMarkUpdate = {
   /** The `id` of a notification. */
   up_to: string;
+};
+
+export type RecommendedPost = {
+  post_id: string;
+  /** `post`, `reply` or `repost`. */
+  kind: string;
+  author: UserCard;
+  text: string;
+  hashtags: Array<string>;
+  mentions: Array<Mention>;
+  media: Array<Image>;
+  geo: Geo | null;
+  category: string | null;
+  custom: Record<string, unknown> | null;
+  /** Show it in place of all the post's content until that is opened. */
+  content_warning: string | null;
+  link: Link | null;
+  reply_to: string | null;
+  /** The first post of its thread. Null unless it is a reply. */
+  root_id: string | null;
+  quote_of: string | null;
+  /** A reply shows its root's. */
+  visibility: "public" | "followers" | "mentioned" | "self";
+  /** A reply shows its root's. */
+  reply_policy: "everyone" | "following" | "mentioned" | "nobody";
+  /** Whether the viewer may reply to it. */
+  can_reply: boolean;
+  /** Whether it is not public, for any reason. Then others cannot repost or quote it. */
+  restricted: boolean;
+  group_id: string | null;
+  /** Also null for a viewer who has left its secret group. */
+  group: GroupCard | null;
+  created_at: string;
+  edited_at: string | null;
+  like_count: number;
+  reply_count: number;
+  repost_count: number;
+  liked: boolean;
+  reposted: boolean;
+  bookmarked: boolean;
+  /** Whether the viewer has muted its author. */
+  muted: boolean;
+  /** Whether it is a reply that the author of its thread has hidden. */
+  hidden: boolean;
+  original: LinkedPost | null;
+  /** Why it was chosen. */
+  reason: "similar_likes" | "follows" | "popular";
 };
 
 /** It cannot be changed. */

@@ -6,6 +6,8 @@ export const metricUnits = {
   Deliveries: "Count",
   Rebuilds: "Count",
   PartialPages: "Count",
+  ForYouPosts: "Count",
+  SimilarLikesPosts: "Count",
   QueuedPosts: "Count",
   SignedOutRefusals: "Count",
   Deferrals: "Count",

@@ -1,3 +1,4 @@
+import { discoveryRoutes } from "./routes/discovery.ts";
 import { feedRoutes } from "./routes/feed.ts";
 import { groupRoutes } from "./routes/groups.ts";
 import { healthRoutes } from "./routes/health.ts";
@@ -26,6 +27,7 @@ export const routes = {
   ...relationRoutes,
   ...groupRoutes,
   ...feedRoutes,
+  ...discoveryRoutes,
   ...notificationRoutes,
   ...liveRoutes,
   ...trendRoutes,

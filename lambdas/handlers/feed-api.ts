@@ -1,7 +1,11 @@
+import { dismissPost, undismissPost } from "../api/discovery/dismiss.ts";
+import { explore } from "../api/discovery/explore.ts";
+import { getForYou } from "../api/discovery/for-you.ts";
 import { getFeed } from "../api/feed/get-feed.ts";
 import { getMarker, setMarker } from "../api/feed/marker.ts";
 import { createLiveAddress } from "../api/live/create-live-address.ts";
 import { envNames } from "../contract/env.ts";
+import { withExplore } from "../feed/explore/explore-lists.ts";
 import { openContext } from "../platform/context.ts";
 import { httpHandler } from "../platform/http/handler.ts";
 import { withCaches } from "../posts/cache/memory/cache-context.ts";
@@ -13,9 +17,20 @@ const base = await openContext("interactive");
 const table = tablePostLoader(base);
 const cacheUrl = process.env[envNames.cacheUrl];
 
-export const ctx = withCaches(
-  base,
-  cacheUrl ? new CachedPostLoader(base, new CacheConnection(new URL(cacheUrl)), table) : table,
+export const ctx = withExplore(
+  withCaches(
+    base,
+    cacheUrl ? new CachedPostLoader(base, new CacheConnection(new URL(cacheUrl)), table) : table,
+  ),
 );
 
-export const handler = httpHandler(ctx, [getFeed, getMarker, setMarker, createLiveAddress]);
+export const handler = httpHandler(ctx, [
+  getFeed,
+  getForYou,
+  dismissPost,
+  undismissPost,
+  explore,
+  getMarker,
+  setMarker,
+  createLiveAddress,
+]);

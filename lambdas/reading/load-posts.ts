@@ -1,5 +1,5 @@
 import type { RelationType } from "../accounts/graph/relation-store.ts";
-import { BLOCKS, type Relationships } from "../accounts/graph/relationships.ts";
+import { BLOCKS, RESTRICTIONS, type Relationships } from "../accounts/graph/relationships.ts";
 import { isPrivate } from "../accounts/profiles/account.ts";
 import { authorOf, groupOf, groupsOf, kindOf, type PostId } from "../contract/ids.ts";
 import { type Interactions, readInteractions } from "../engagement/reactions/interaction-store.ts";
@@ -52,8 +52,8 @@ async function withFacts(
   const [posts, accounts, relationshipsTo, standingIn] = await Promise.all([
     loading,
     viewer.posts.authors(ids.filter((id) => !isInside(id)).map(authorOf)),
-    // Follows make no difference in a group, and a viewer may have thousands.
-    byStrangers.length > 0 && byStrangers.every(isInKnownGroup)
+    // Follows make no difference in a group or to a public post, and a viewer may have thousands.
+    byStrangers.length > 0 && (types === RESTRICTIONS || byStrangers.every(isInKnownGroup))
       ? viewer.relationships.readRestrictions(byStrangers.map(authorOf))
       : viewer.relationships.read(byStrangers.map(authorOf), types),
     loadGroups(viewer, groupsOf(ids)),
@@ -154,6 +154,12 @@ async function withOriginals(ctx: Context, viewer: Viewer, loaded: LoadedPost[])
 /** The posts that exist, in the order of `ids`, with everything needed to show them. */
 export async function loadPosts(ctx: Context, viewer: Viewer, ids: readonly PostId[]): Promise<LoadedPost[]> {
   return withOriginals(ctx, viewer, await withInteractions(ctx, viewer, ids, loadToShow(viewer, ids)));
+}
+
+/** The same for a list of public posts only, which need not read whom the viewer follows. */
+export async function loadPublicPosts(viewer: Viewer, ids: readonly PostId[]): Promise<LoadedPost[]> {
+  const loading = loadForRule(viewer, ids, RESTRICTIONS).then((posts) => withReplyFacts(viewer, posts));
+  return withOriginals(viewer.ctx, viewer, await withInteractions(viewer.ctx, viewer, ids, loading));
 }
 
 /** The same for a post that the viewer has just written. One that is `new` cannot have been liked yet. */

@@ -4,6 +4,7 @@ import { affinityRecord } from "./affinity.ts";
 import { blockerRecord, blockRecord, muteRecord } from "./blocks-and-mutes.ts";
 import { bookmarkRecord } from "./bookmark.ts";
 import { memberRecord, rangeCountRecord } from "./counts.ts";
+import { dismissalRecord, forYouHistoryRecord } from "./discovery.ts";
 import { followerRecord, followRecord, requestRecord } from "./follow.ts";
 import { groupRecord } from "./group.ts";
 import { handleRecord } from "./handle.ts";
@@ -41,6 +42,8 @@ const listed: readonly RecordType[] = [
   muteRecord,
   blockerRecord,
   imageRecord,
+  dismissalRecord,
+  forYouHistoryRecord,
   markerRecord,
   readMarkRecord,
   notificationRecord,

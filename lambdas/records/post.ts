@@ -7,6 +7,7 @@ import { reconcileDeletedParents } from "../engagement/threads/reconcile-reply.t
 import { rootReplyKeys, rootReplyRows, rootReplyRowsOf } from "../engagement/threads/root-reply-store.ts";
 import { syncRepliesWithRoots } from "../engagement/threads/sync-roots.ts";
 import { threadKeys, threadRows } from "../engagement/threads/thread-store.ts";
+import { exploreRowsOf } from "../feed/explore/explore-store.ts";
 import type { Key } from "../platform/dynamodb/expressions.ts";
 import { syncSomePosts } from "../posts/author-sync/sync-posts.ts";
 import { groupPostKeys, groupPostRows, groupRowsOf } from "../posts/groups/group-post-store.ts";
@@ -23,6 +24,7 @@ import {
 } from "../posts/store/mention-store.ts";
 import { postKeys, postOf } from "../posts/store/post-store.ts";
 import { derivedRow } from "./derived-row.ts";
+import { exploreRecord } from "./discovery.ts";
 import { pageByPage } from "./erasure-step.ts";
 import { busEventsOfPost } from "./post-bus-events.ts";
 import { eventsOfPost, repairsOfPost } from "./post-events.ts";
@@ -73,6 +75,7 @@ export const postRecord: RecordType = {
     { record: mentionRecord, keysOf: (item) => mentionRowsOf(postOf(item)) },
     { record: rootReplyRecord, keysOf: (item) => rootReplyRowsOf(postOf(item)) },
     { record: groupPostRecord, keysOf: (item) => groupRowsOf(postOf(item)) },
+    { record: exploreRecord, keysOf: (item) => exploreRowsOf(postOf(item)) },
   ],
   notifies: (item) => activitiesOfPost(postOf(item)),
   changed: ({ before, after, at }) =>

@@ -91,6 +91,10 @@ export class Api extends Construct {
       "API: partial feed pages": [this.handlers["feed-api"].metric("PartialPages", "Sum")],
       "API: feeds rebuilt on read": [this.handlers["feed-api"].metric("Rebuilds", "Sum")],
       "API: posts queued under throttling": [this.handlers["posts-api"].metric("QueuedPosts", "Sum")],
+      "For You: posts served, and those for similar likes": [
+        this.handlers["feed-api"].metric("ForYouPosts", "Sum"),
+        this.handlers["feed-api"].metric("SimilarLikesPosts", "Sum"),
+      ],
     });
   }
 

@@ -1,5 +1,6 @@
 import type { Route } from "../../contract/route.ts";
 import { PUBLIC_CACHE_SECONDS } from "../../contract/routes/public.ts";
+import type { ExploreContext } from "../../feed/explore/explore-lists.ts";
 import { Problem } from "../../platform/errors.ts";
 import {
   type AnyReply,
@@ -10,7 +11,6 @@ import {
   type Request,
 } from "../../platform/http/endpoint.ts";
 import { withinSignedOutQuota } from "../../platform/quotas/signed-out-quota.ts";
-import type { CacheContext } from "../../posts/cache/memory/cache-context.ts";
 import { openSignedOut } from "../../reading/signed-out.ts";
 import type { Viewer } from "../../reading/viewer.ts";
 
@@ -33,11 +33,14 @@ function isCacheable({ posts }: Viewer, startedAt: number, body?: unknown): bool
 export function publicEndpoint<
   R extends Route & { access: "public" },
   const Answer extends Reply<R> & AnyReply,
->(route: R, read: (viewer: Viewer, request: Request<R>) => Promise<Answer>): Endpoint<CacheContext> {
-  return endpoint(route, (ctx: CacheContext, request) =>
+>(
+  route: R,
+  read: (viewer: Viewer, request: Request<R>, ctx: ExploreContext) => Promise<Answer>,
+): Endpoint<ExploreContext> {
+  return endpoint(route, (ctx: ExploreContext, request) =>
     withinSignedOutQuota(ctx, request.sender ?? {}, request.now, async (): Promise<Answer> => {
       const viewer = await openSignedOut(ctx);
-      const reply = await read(viewer, request).catch((error: unknown) => {
+      const reply = await read(viewer, request, ctx).catch((error: unknown) => {
         // Otherwise every reader of a popular link would reach this function once the link went dead.
         const isMissing = error instanceof Problem && error.code === "not_found";
         throw isMissing && isCacheable(viewer, request.now)

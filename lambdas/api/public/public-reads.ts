@@ -3,6 +3,7 @@ import { publicRoutes } from "../../contract/routes/public.ts";
 import { readUser, readUserByHandle } from "../../reading/find-user.ts";
 import { readGroup, readGroupPosts } from "../../reading/group-pages.ts";
 import { concealInList, concealInPost, concealInThread } from "../../reading/signed-out.ts";
+import { readExplore } from "../discovery/explore.ts";
 import { readHashtagPosts } from "../posts/list-hashtag-posts.ts";
 import { readPost, readUserPosts } from "../posts/read-posts.ts";
 import { readAncestors, readReplies } from "../threads/list-threads.ts";
@@ -45,5 +46,9 @@ export const publicReads = [
   publicEndpoint(publicRoutes.listPublicGroupPosts, async (viewer, { params, query }) => ({
     status: 200,
     body: await concealInList(viewer, await readGroupPosts(viewer, params.group_id, query)),
+  })),
+  publicEndpoint(publicRoutes.explorePublic, async (viewer, { query }, ctx) => ({
+    status: 200,
+    body: await concealInList(viewer, await readExplore(ctx, viewer, query)),
   })),
 ];

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { timelineQuery } from "../posts.ts";
 import type { Route } from "../route.ts";
+import { discoveryRoutes } from "./discovery.ts";
 import { groupRoutes } from "./groups.ts";
 import { byPost } from "./params.ts";
 import { peopleRoutes } from "./people.ts";
@@ -44,6 +45,7 @@ export const publicRoutes = {
   listPublicHashtagPosts: twinOf(postRoutes.listHashtagPosts),
   getPublicGroup: twinOf(groupRoutes.getGroup),
   listPublicGroupPosts: twinOf(groupRoutes.listGroupPosts),
+  explorePublic: twinOf(discoveryRoutes.explore),
   getPostPage: {
     ...forAnyone,
     method: "GET",

@@ -6,6 +6,7 @@ import { positionOf } from "../../../lambdas/engagement/notifications/notificati
 import { positionCodec } from "../../../lambdas/reading/notification-pages.ts";
 import type { Call } from "./bare-api.ts";
 import { mentioningText } from "./crowd.ts";
+import { discoveryCases } from "./discovery.ts";
 import { largestContent, largestProfile, largestText, widest } from "./items.ts";
 import type { World } from "./world.ts";
 
@@ -119,6 +120,7 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
       return { body: { up_to: positionCodec(recipient).encode(position) } };
     },
   },
+  ...discoveryCases,
   getMarker: bare,
   setMarker: { call: (world) => ({ body: world.nextPost() }) },
 

@@ -42,6 +42,7 @@ beforeAll(async () => {
   await foe.reply(made.friendsPost, "hello to you");
   made.friendsReply = await friend.reply(made.foesPost, "indeed");
   made.friendsQuote = await friend.quote(made.foesPost, "look");
+  for (const fan of [troll, hermit]) await fan.like(made.friendsQuote);
   await hermit.update({ private: true });
   made.hermitsPost = await hermit.succeed("createPost", {
     body: { text: "psst", external_id: "psst" },
@@ -95,6 +96,7 @@ const linkedToFoesPost = (link) => () => ({ body: { text: "mine", [link]: made.f
 const showsAnything = ({ status, body }) => status !== 404 && body?.items?.length !== 0;
 const showsAPost = ({ body }) => body.items.some(({ post }) => post);
 const showsOriginal = ({ body }) => body.original !== null;
+const listsOriginal = ({ body }) => body.items.some(({ original }) => original);
 const showsTroll = ({ body }) => body.items.some(({ user_id }) => user_id === troll.id);
 
 /** For each read, a request that would show one thing which the viewer may not see, and how to tell that it did. */
@@ -131,6 +133,9 @@ const reads = [
   ["listFollowing", about(friend)],
   ["listBlocks", () => ({})],
   ["listMutes", () => ({})],
+  ["getForYou", () => ({}), listsOriginal],
+  ["explore", () => ({}), listsOriginal],
+  ["dismissPost", aboutFoesPost()],
   ["getFeed", () => ({})],
   ["getFeed", () => ({ query: { since: made.since } })],
   ["createPost", linkedToFoesPost("reply_to")],

@@ -38,7 +38,7 @@ const MAX_SPLICED = 25;
 const LOGGED_LIFETIME_MS = 15_000;
 
 /** An ordinary post's changes are not logged. If it goes viral, it is held too briefly for that to matter. */
-const VIRAL = { loadsPerSecond: 10, lifetimeMs: 1000 };
+const VIRAL = { loadsPerSecond: 10, lifetimeMs: 1000, expectedForMs: 60_000 };
 
 /** Not an erased celebrity's, since their return is in no log. */
 const isHeld = ({ account, group }: TimelineOwner): boolean =>
@@ -65,6 +65,7 @@ export class HotKeys {
     isHeld({ group }) ? this.hold(group.id, LOGGED_LIFETIME_MS) : this.viralLifetimeOf(group.id),
   );
   private readonly loads = new LRUCache<ChangeSubject, number>({ ...recently(1000), noUpdateTTL: true });
+  private readonly expectedViral = new LRUCache<ChangeSubject, true>(recently(VIRAL.expectedForMs));
   private readonly changedSubjects = new LRUCache<string, true>(recently(OVERLAP_MS));
   private readonly mainLog: LogReader;
   /** One for each group of which something is held. */
@@ -106,6 +107,11 @@ export class HotKeys {
 
   mayHaveChangedSince(source: FeedSource, time: number): boolean {
     return this.changeTimes.mayHaveChangedSince(source, isGroupId(source) ? time - BUSY_MS : time);
+  }
+
+  /** For a while, holds these as viral from their first load. Across all containers they may be hot long before one notices. */
+  expectViral(subjects: readonly ChangeSubject[]): void {
+    for (const subject of subjects) this.expectedViral.set(subject, true);
   }
 
   /** From memory, or else from the loader. */
@@ -150,7 +156,7 @@ export class HotKeys {
   private viralLifetimeOf(key: ChangeSubject): number {
     const count = (this.loads.get(key) ?? 0) + 1;
     this.loads.set(key, count);
-    return count >= VIRAL.loadsPerSecond ? VIRAL.lifetimeMs : 0;
+    return count >= VIRAL.loadsPerSecond || this.expectedViral.has(key) ? VIRAL.lifetimeMs : 0;
   }
 
   /** Returns `lifetimeMs`. If what is to be held is a group's, this begins to follow that group's log. */
