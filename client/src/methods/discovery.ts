@@ -3,6 +3,7 @@ import type { Pager } from "../pager.ts";
 import type {
   CallOptions,
   ExploreOptions,
+  ForYouPage,
   ListOptions,
   PostList,
   SearchOptions,
@@ -17,7 +18,7 @@ export class DiscoveryMethods extends Methods {
   }
 
   /** Each first page puts what was served in the last day after what was not. */
-  getForYou(options?: ListOptions): Pager<PostList> {
+  getForYou(options?: ListOptions): Pager<ForYouPage> {
     return this.list("/v1/feed/for-you", options);
   }
 
