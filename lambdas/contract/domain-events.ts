@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { platform } from "./devices.ts";
 import type { PostChanged } from "./events.ts";
 import { groupId, postId, userKey } from "./fields.ts";
 import { notificationType } from "./notifications.ts";
@@ -144,6 +145,30 @@ export const queuedEvent = z.discriminatedUnion("type", [
     parkedAfter: z.string().optional(),
     hops: z.int().optional(),
   }),
+  /** The user's muted words have changed, or the types of notification that they have turned off. */
+  z.object({ type: z.literal("preferences.changed"), user: userKey }),
+  z.object({
+    type: z.literal("thread-mute.changed"),
+    user: userKey,
+    muted: z.boolean(),
+    lastErasure: z.int(),
+    at: z.int(),
+  }),
+  /** Reads now go by such a change, which was made at `at`. With `onlyHides`, it cannot have unmuted anything. */
+  z.object({
+    type: z.literal("muting.changed"),
+    user: userKey,
+    at: z.int(),
+    onlyHides: z.boolean().optional(),
+    payer,
+    parkedAfter: z.string().optional(),
+    hops: z.int().optional(),
+  }),
+  /** What `Muting` holds of the user's account has changed. */
+  z.object({ type: z.literal("account-muting.written"), user: userKey }),
+  /** The texts of a post that has notified these users have changed. */
+  z.object({ type: z.literal("notifying-post.edited"), author: userKey, recipients: z.array(userKey) }),
+  z.object({ type: z.literal("device.removed"), token: z.string(), platform }),
   /** `actor` has been suspended or restored, which concerns everyone whom their activities notify. */
   z.object({
     type: z.literal("suspension.changed"),

@@ -127,6 +127,11 @@ const postFields = {
   reply_count: z.int(),
   repost_count: z.int(),
   ...viewerFields,
+  muted_by_word: z
+    .boolean()
+    .describe(
+      "Whether it, or its `original`, has one of the viewer's muted words. Never for their own post.",
+    ),
   hidden: z.boolean().describe("Whether it is a reply that the author of its thread has hidden."),
 };
 
@@ -149,6 +154,10 @@ export const post = z
   .object({
     ...postFields,
     original: linkedPost.nullable(),
+    thread_muted: z
+      .boolean()
+      .optional()
+      .describe("Only where the post is read by its id: whether the viewer has muted its thread."),
     score: z.number().optional().describe("Only in a ranked feed with explain=true."),
     score_parts: scoreParts.optional(),
   })

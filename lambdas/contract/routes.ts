@@ -9,6 +9,7 @@ import { notificationRoutes } from "./routes/notifications.ts";
 import { operatorRoutes } from "./routes/operators.ts";
 import { peopleRoutes } from "./routes/people.ts";
 import { postRoutes } from "./routes/posts.ts";
+import { preferenceRoutes } from "./routes/preferences.ts";
 import { reactionRoutes } from "./routes/reactions.ts";
 import { relationRoutes } from "./routes/relations.ts";
 import { searchRoutes } from "./routes/search.ts";
@@ -29,6 +30,7 @@ export const routes = {
   ...feedRoutes,
   ...discoveryRoutes,
   ...notificationRoutes,
+  ...preferenceRoutes,
   ...liveRoutes,
   ...trendRoutes,
   ...operatorRoutes,

@@ -24,6 +24,8 @@ import {
   listNotifications,
   markNotificationsRead,
 } from "../api/notifications/notifications.ts";
+import { registerDevice, removeDevice } from "../api/preferences/devices.ts";
+import { getPreferences, updatePreferences } from "../api/preferences/preferences.ts";
 import { createCleanerClient } from "../media/storage/cleaner.ts";
 import { createImageClient } from "../media/storage/image-client.ts";
 import { withScreening } from "../moderation/screening.ts";
@@ -62,4 +64,8 @@ export const handler = httpHandler(ctx, [
   listNotifications,
   getUnreadCount,
   markNotificationsRead,
+  getPreferences,
+  updatePreferences,
+  registerDevice,
+  removeDevice,
 ]);

@@ -4,6 +4,7 @@ import { deletePost } from "../api/posts/delete-post.ts";
 import { editPost } from "../api/posts/edit-post.ts";
 import { listHashtagPosts } from "../api/posts/list-hashtag-posts.ts";
 import { getPost, getPostsByIds, listUserPosts } from "../api/posts/read-posts.ts";
+import { muteThread, unmuteThread } from "../api/preferences/mute-thread.ts";
 import { bookmarkPost, listBookmarks, unbookmarkPost } from "../api/reactions/bookmarks.ts";
 import { listLikers, listMyLikes, listReposters } from "../api/reactions/list-reactions.ts";
 import { likePost, repostPost, unlikePost, unrepostPost } from "../api/reactions/react.ts";
@@ -46,6 +47,8 @@ export const handler = httpHandler(ctx, [
   listAncestors,
   hideReply,
   unhideReply,
+  muteThread,
+  unmuteThread,
   createUpload,
   createReport,
   listUserPosts,

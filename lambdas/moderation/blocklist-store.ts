@@ -5,7 +5,7 @@ import { isAtMost, type Key } from "../platform/dynamodb/expressions.ts";
 import { keyFormat } from "../platform/dynamodb/key-format.ts";
 import { SHARDS } from "../platform/dynamodb/key-ranges.ts";
 import { updateInOrder } from "../platform/dynamodb/ordered-update.ts";
-import { WordMatcher } from "./word-matcher.ts";
+import { fingerprintsOf, WordMatcher } from "./word-matcher.ts";
 
 export interface StoredBlocklist {
   readonly words: string[];
@@ -55,7 +55,8 @@ export class CachedBlocklist {
       if ((copy?.version ?? 0) <= this.cached.version) return this.cached.matcher;
     }
     const { words, version } = await readBlocklist(this.ctx);
-    const matcher = version === this.cached?.version ? this.cached.matcher : new WordMatcher(words);
+    const matcher =
+      version === this.cached?.version ? this.cached.matcher : new WordMatcher(fingerprintsOf(words));
     this.cached = { matcher, version, readAt: now };
     return matcher;
   }

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { fold } from "../contract/folding.ts";
 import { UNSPACED } from "../contract/unspaced-scripts.ts";
 
@@ -28,8 +29,9 @@ const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
 /** One way to split a text into tokens. */
 interface Reading {
-  readonly text: string;
   readonly tokens: readonly RegExpExecArray[];
+  /** Whether a place in the text is inside a word of a script with no spaces. */
+  splitsWord(place: number): boolean;
 }
 
 function readingOf(written: string): Reading {
@@ -38,7 +40,16 @@ function readingOf(written: string): Reading {
     // Folding takes the Thai and Lao vowel "am" apart, and the dictionaries have it whole.
     .replaceAll("\u0E4D\u0E32", "\u0E33")
     .replaceAll("\u0ECD\u0EB2", "\u0EB3");
-  return { text, tokens: [...text.matchAll(TOKEN)] };
+  let words: Intl.Segments | undefined;
+  return {
+    tokens: [...text.matchAll(TOKEN)],
+    splitsWord(place) {
+      BETWEEN_UNSPACED.lastIndex = place;
+      if (!BETWEEN_UNSPACED.test(text)) return false;
+      words ??= segmenter.segment(text);
+      return words.containing(place)?.index !== place;
+    },
+  };
 }
 
 /** The ways to read a text, so that the phrase `bad word` matches `bad-word`, `#BadWord` and the name `BadWord`. */
@@ -58,54 +69,71 @@ function readingsOf(text: string, isName: boolean): Reading[] {
     ]);
 }
 
-/** Whether a place in a text is inside a word of a script with no spaces. */
-function splitsWord(text: string, place: number): boolean {
-  BETWEEN_UNSPACED.lastIndex = place;
-  return BETWEEN_UNSPACED.test(text) && segmenter.segment(text).containing(place)?.index !== place;
-}
+// A phrase is kept as a fingerprint: 48 bits of the hash of its tokens, 16 bits of its first token's, and their number.
+const FINGERPRINT = { bytes: 10, firstAt: 6, lengthAt: 8 };
+const HASH_BYTES = 6;
+const LARGEST_48_BIT_PRIME = 2 ** 48 - 59;
 
-interface TrieNode {
-  readonly next: Map<string, TrieNode>;
-  endsPhrase?: true;
+const hashOfToken = (token: string): number => hash("sha256", token, "buffer").readUIntBE(0, HASH_BYTES);
+const shortened = (tokenHash: number): number => tokenHash % 2 ** 16;
+
+/** The hash of a phrase with one more token. The sum stays below 2^53, so it is exact. */
+const extended = (phraseHash: number, tokenHash: number): number =>
+  (phraseHash * 31 + tokenHash) % LARGEST_48_BIT_PRIME;
+
+/** All that a matcher needs of these phrases, in ten bytes each, however long they are. */
+export function fingerprintsOf(phrases: readonly string[]): Uint8Array {
+  const bytes = Buffer.alloc(phrases.length * FINGERPRINT.bytes);
+  for (const [n, phrase] of phrases.entries()) {
+    const hashes = readingOf(phrase.replace(FILLERS, " ")).tokens.map(([token]) => hashOfToken(token));
+    const at = n * FINGERPRINT.bytes;
+    bytes.writeUIntBE(hashes.reduce(extended, 0), at, HASH_BYTES);
+    bytes.writeUInt16BE(shortened(hashes[0] ?? 0), at + FINGERPRINT.firstAt);
+    bytes.writeUInt16BE(hashes.length, at + FINGERPRINT.lengthAt);
+  }
+  return new Uint8Array(bytes);
 }
 
 /** Finds whole words and phrases, whatever their case, Unicode form or invisible characters. */
 export class WordMatcher {
-  private readonly root: TrieNode = { next: new Map() };
+  private readonly phraseHashes = new Set<number>();
+  /** By a first token's short hash, the most tokens of a phrase that starts with it. */
+  private readonly longest = new Map<number, number>();
 
-  constructor(phrases: readonly string[]) {
-    for (const phrase of phrases) {
-      let node = this.root;
-      for (const [token] of readingOf(phrase.replace(FILLERS, " ")).tokens) {
-        const child = node.next.get(token) ?? { next: new Map() };
-        node.next.set(token, child);
-        node = child;
-      }
-      node.endsPhrase = true;
+  constructor(fingerprints: Uint8Array) {
+    const bytes = Buffer.from(fingerprints);
+    for (let at = 0; at < bytes.length; at += FINGERPRINT.bytes) {
+      const first = bytes.readUInt16BE(at + FINGERPRINT.firstAt);
+      const length = bytes.readUInt16BE(at + FINGERPRINT.lengthAt);
+      this.phraseHashes.add(bytes.readUIntBE(at, HASH_BYTES));
+      this.longest.set(first, Math.max(length, this.longest.get(first) ?? 0));
     }
   }
 
   /** In a name or a handle, as in a hashtag, a capital or a digit starts a word too. Elsewhere that would find words in ids and links. */
   isFoundIn(text: string, { isName = false } = {}): boolean {
-    if (this.root.next.size === 0) return false;
-    return readingsOf(text, isName).some((reading) =>
-      reading.tokens.some((_, start) => this.startsAt(reading, start)),
-    );
+    if (this.phraseHashes.size === 0) return false;
+    const known = new Map<string, number>();
+    function hashOnce([token]: RegExpExecArray): number {
+      const tokenHash = known.get(token) ?? hashOfToken(token);
+      known.set(token, tokenHash);
+      return tokenHash;
+    }
+    return readingsOf(text, isName).some((reading) => this.isIn(reading, reading.tokens.map(hashOnce)));
   }
 
-  private startsAt({ text, tokens }: Reading, start: number): boolean {
-    const first = tokens[start] as RegExpExecArray;
-    let node: TrieNode | undefined = this.root;
-    for (let at = start; node && at < tokens.length; at++) {
-      const last = tokens[at] as RegExpExecArray;
-      node = node.next.get(last[0]);
-      if (
-        node?.endsPhrase &&
-        !splitsWord(text, first.index) &&
-        !splitsWord(text, last.index + last[0].length)
-      )
-        return true;
-    }
-    return false;
+  private isIn({ tokens, splitsWord }: Reading, hashes: readonly number[]): boolean {
+    return tokens.some((first, start) => {
+      const length = this.longest.get(shortened(hashes[start] as number)) ?? 0;
+      let phraseHash = 0;
+      return tokens.slice(start, start + length).some((last, n) => {
+        phraseHash = extended(phraseHash, hashes[start + n] as number);
+        return (
+          this.phraseHashes.has(phraseHash) &&
+          !splitsWord(first.index) &&
+          !splitsWord(last.index + last[0].length)
+        );
+      });
+    });
   }
 }

@@ -1,8 +1,10 @@
 import type { Relationships } from "../accounts/graph/relationships.ts";
 import type { Account } from "../accounts/profiles/account.ts";
 import type { StoredNotification } from "../contract/domain-events.ts";
+import { authorOf } from "../contract/ids.ts";
 import type { Group } from "../groups/group.ts";
 import type { WrittenPost } from "../posts/store/post.ts";
+import { textsOf } from "../posts/store/post-body.ts";
 import type { LoadedNotification } from "./load-notifications.ts";
 import type { LoadedPost } from "./load-posts.ts";
 import type { LoadedUser } from "./load-users.ts";
@@ -27,6 +29,8 @@ export type VisiblePost = Visible<
   Omit<LoadedPost<WrittenPost>, "original"> & {
     readonly original?: VisiblePost;
     readonly visibleGroup?: VisibleGroup;
+    /** Lists that the viewer did not ask for by name, such as their feeds, leave such a post out. */
+    readonly mutedByWord: boolean;
   }
 >;
 export type VisibleGroup = Visible<GroupFacts & { readonly group: Group }>;
@@ -52,6 +56,15 @@ function originalOf({
   return filterPosts([original])[0];
 }
 
+/** An original counts only if the viewer may see it, or muting a word would tell them whether it has that word. */
+function hasMutedWord(
+  { post, viewer, mutedWords }: LoadedPost<WrittenPost>,
+  original?: VisiblePost,
+): boolean {
+  if (!mutedWords || authorOf(post.id) === viewer) return false;
+  return original?.item.mutedByWord || textsOf(post).some((text) => mutedWords.isFoundIn(text));
+}
+
 export function filterPosts(
   loaded: readonly LoadedPost[],
   aspect: Exclude<PostAspect, "place" | "thread"> = "post",
@@ -60,7 +73,8 @@ export function filterPosts(
     .filter((each): each is LoadedPost<WrittenPost> => maySee({ ...each, is: aspect }, each.relationships))
     .map((each) => {
       const [visibleGroup] = each.group ? filterGroups([each], each.relationships) : [];
-      return new Visible({ ...each, original: originalOf(each), visibleGroup });
+      const original = originalOf(each);
+      return new Visible({ ...each, original, visibleGroup, mutedByWord: hasMutedWord(each, original) });
     });
 }
 

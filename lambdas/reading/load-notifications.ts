@@ -1,9 +1,12 @@
 import type { RelationType } from "../accounts/graph/relation-store.ts";
 import { RelationshipReader, SELF } from "../accounts/graph/relationships.ts";
+import { getAccount } from "../accounts/profiles/account-store.ts";
+import type { Muting } from "../accounts/profiles/muting.ts";
 import type { StoredNotification } from "../contract/domain-events.ts";
 import { authorOf, type GroupId, groupOf, groupsOf, type PostId, type UserKey } from "../contract/ids.ts";
 import { isAggregated } from "../engagement/notifications/notification.ts";
 import { tableThreadSource } from "../engagement/threads/find-roots.ts";
+import type { StoredGroup } from "../groups/group.ts";
 import { getGroups } from "../groups/group-store.ts";
 import { RoleReader } from "../groups/role-reader.ts";
 import type { Context } from "../platform/context.ts";
@@ -26,6 +29,12 @@ export interface LoadedNotification {
 const TO_SEE_ACTOR = ["block", "blocker", "mute"] as const;
 const TO_SEE_AUTHOR = [...TO_SEE_ACTOR, "follow"] as const;
 
+interface LoaderOptions {
+  /** From the user's account or view, if the caller has read either. */
+  readonly muting?: Muting;
+  readonly readGroups?: (ids: readonly GroupId[]) => Promise<Map<GroupId, StoredGroup>>;
+}
+
 /** One request's loads for one user's notifications. It reads nothing twice. */
 export class NotificationLoader {
   private readonly relationships: RelationshipReader;
@@ -35,11 +44,12 @@ export class NotificationLoader {
   private readonly threads = new Map<PostId, ThreadFacts>();
   private readonly actors = new Map<UserKey, LoadedUser>();
   private readonly authors = new Map<UserKey, LoadedUser>();
+  private readMuting?: Promise<Muting | undefined>;
 
   constructor(
-    private readonly ctx: Context,
-    private readonly viewer: UserKey,
-    private readonly readGroups = (ids: readonly GroupId[]) => getGroups(ctx, ids, "strong"),
+    readonly ctx: Context,
+    readonly viewer: UserKey,
+    private readonly options: LoaderOptions = {},
   ) {
     this.relationships = new RelationshipReader(ctx, viewer);
     this.roles = new RoleReader(ctx, viewer);
@@ -65,6 +75,38 @@ export class NotificationLoader {
       post: notification.postId ? this.postForRule(notification.postId) : undefined,
       group: notification.groupId && this.groups.get(notification.groupId),
     }));
+  }
+
+  muting(): Promise<Muting | undefined> {
+    this.readMuting ??= Promise.resolve(this.options.muting ?? getAccount(this.ctx, this.viewer, "strong"));
+    return this.readMuting;
+  }
+
+  async storedPosts(ids: readonly PostId[]): Promise<StoredPost[]> {
+    await this.loadPosts(ids);
+    return ids.flatMap((id) => this.posts.get(id) ?? []);
+  }
+
+  /** Those of these posts that others wrote, each with the post that it quotes unless that is the user's. */
+  async othersPosts(ids: readonly PostId[]): Promise<LoadedPost[]> {
+    const quotedBy = ({ post }: LoadedPost): PostId[] =>
+      !post.deleted && post.quoteOf ? [post.quoteOf] : [];
+    const posts = await this.loadForRule(ids);
+    const originals = await this.loadForRule(posts.flatMap(quotedBy));
+    return posts.map((each) => ({
+      ...each,
+      original: originals.find(({ post }) => quotedBy(each).includes(post.id)),
+    }));
+  }
+
+  private async loadForRule(all: readonly PostId[]): Promise<LoadedPost[]> {
+    const ids = all.filter((id) => authorOf(id) !== this.viewer);
+    await Promise.all([
+      this.loadPosts(ids),
+      this.loadGroups(groupsOf(ids)),
+      this.loadInto(this.authors, ids.map(authorOf), TO_SEE_AUTHOR),
+    ]);
+    return ids.flatMap((id) => this.postForRule(id) ?? []);
   }
 
   private postForRule(id: PostId): LoadedPost | undefined {
@@ -105,7 +147,10 @@ export class NotificationLoader {
 
   private async loadGroups(ids: readonly GroupId[]): Promise<void> {
     const unseen = [...new Set(ids)].filter((id) => !this.groups.has(id));
-    const [groups, roleIn] = await Promise.all([this.readGroups(unseen), this.roles.read(unseen)]);
+    const [groups, roleIn] = await Promise.all([
+      this.options.readGroups?.(unseen) ?? getGroups(this.ctx, unseen, "strong"),
+      this.roles.read(unseen),
+    ]);
     for (const id of unseen) this.groups.set(id, { group: groups.get(id), role: roleIn(id) });
   }
 

@@ -4,6 +4,7 @@ import { isPrivate } from "../accounts/profiles/account.ts";
 import { authorOf, groupOf, groupsOf, kindOf, type PostId } from "../contract/ids.ts";
 import { type Interactions, readInteractions } from "../engagement/reactions/interaction-store.ts";
 import { reactionAmong } from "../engagement/reactions/reaction-store.ts";
+import type { WordMatcher } from "../moderation/word-matcher.ts";
 import { inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import { audienceOf } from "../posts/store/audience.ts";
@@ -26,6 +27,7 @@ export interface LoadedPost<Stored = StoredPost> extends PostFacts<Stored>, Repl
   readonly reposted: boolean;
   /** What the viewer has done with it. It is loaded only for a post that is to be shown. */
   readonly interactions?: Interactions;
+  readonly mutedWords?: WordMatcher;
   /** The post that it quotes or reposts. */
   readonly original?: LoadedPost;
   /** For a repost of a post that is not public: the original, with the reposter's relationships. */
@@ -64,6 +66,7 @@ async function withFacts(
     return {
       post,
       viewer: viewer.key,
+      mutedWords: viewer.mutedWords,
       author: accounts.get(author),
       thread: threads.get(post.id),
       ...standingIn(groupOf(post.id)),

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Account } from "../accounts/profiles/account.ts";
+import type { Muting } from "../accounts/profiles/muting.ts";
 import type { StoredNotification } from "../contract/domain-events.ts";
 import type { PageQuery } from "../contract/fields.ts";
-import type { UserKey } from "../contract/ids.ts";
+import type { GroupId, UserKey } from "../contract/ids.ts";
 import { type NotificationList, notificationLimits } from "../contract/notifications.ts";
 import {
   causeOf,
@@ -14,6 +16,7 @@ import {
 import { listNotifications, notificationsAt } from "../engagement/notifications/notification-store.ts";
 import { isUnread, markAt, type ReadMark, unreadUnderMark } from "../engagement/notifications/read-state.ts";
 import { readListTop } from "../engagement/notifications/read-state-store.ts";
+import type { StoredGroup } from "../groups/group.ts";
 import { getGroups } from "../groups/group-store.ts";
 import { inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
@@ -75,12 +78,13 @@ async function reportCrowding(
 }
 
 /** Every member of a large group reads their notifications, so its item comes from the container's memory. */
-function loaderFor(ctx: CacheContext, user: UserKey): NotificationLoader {
+function loaderFor(ctx: CacheContext, user: UserKey, muting: Muting | undefined): NotificationLoader {
   const { hotKeys } = ctx;
-  return new NotificationLoader(ctx, user, async (ids) => {
+  async function readGroups(ids: readonly GroupId[]): Promise<Map<GroupId, StoredGroup>> {
     const isInSync = ids.length > 0 && (await hotKeys.sync()) && (await hotKeys.syncGroups(ids));
     return isInSync ? hotKeys.getGroups(ids) : getGroups(ctx, ids, "strong");
-  });
+  }
+  return new NotificationLoader(ctx, user, { muting, readGroups });
 }
 
 interface Scan {
@@ -135,15 +139,16 @@ async function scan(
 
 export async function pageOfNotifications(
   ctx: CacheContext,
-  user: UserKey,
+  account: Account,
   { limit, cursor }: PageQuery,
   now: number,
 ): Promise<NotificationList> {
+  const user = account.key;
   const marks = markCodec(user);
   const below = cursor === undefined ? undefined : marks.decode(cursor).upTo;
   const [state, { shown, next }] = await Promise.all([
     readListTop(ctx, user),
-    scan(ctx, user, loaderFor(ctx, user), { below, limit, actorsWanted: shownActors }, now),
+    scan(ctx, user, loaderFor(ctx, user, account), { below, limit, actorsWanted: shownActors }, now),
   ]);
   const page = shown.map(({ item }) => item.notification);
   // A position names a post or a group, which the user may not know of unless it is shown.
@@ -159,9 +164,14 @@ export async function pageOfNotifications(
   };
 }
 
-export async function countUnread(ctx: CacheContext, user: UserKey, now: number): Promise<number> {
+export async function countUnread(
+  ctx: CacheContext,
+  user: UserKey,
+  now: number,
+  muting: Muting | undefined,
+): Promise<number> {
   const top = await readListTop(ctx, user);
-  const loader = loaderFor(ctx, user);
+  const loader = loaderFor(ctx, user, muting);
   const range = { above: top.upTo, limit: unreadCount, actorsWanted: 1 };
   const hasNewer = top.newest.some((each) => positionOf(each) > top.upTo);
   const newer = hasNewer ? (await scan(ctx, user, loader, range, now)).shown : [];

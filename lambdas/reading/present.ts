@@ -105,6 +105,7 @@ export function presentPost(visible: VisiblePost): Post {
     reposted,
     bookmarked: isBookmarked(item.interactions ?? []),
     muted: relationships.has("mute"),
+    muted_by_word: item.mutedByWord,
     hidden: post.hiddenInThread ?? false,
   };
 }

@@ -5,8 +5,10 @@ import {
   type Relationships,
   SELF,
 } from "../accounts/graph/relationships.ts";
+import type { Muting } from "../accounts/profiles/muting.ts";
 import { type GroupId, type UserKey, userKeyOf } from "../contract/ids.ts";
 import { RoleReader } from "../groups/role-reader.ts";
+import { WordMatcher } from "../moderation/word-matcher.ts";
 import type { Context } from "../platform/context.ts";
 import type { Caller } from "../platform/http/caller.ts";
 import type { CacheContext } from "../posts/cache/memory/cache-context.ts";
@@ -25,6 +27,9 @@ export interface Viewer {
   readonly roles: Pick<RoleReader, "read">;
   /** Groups that the viewer is known to be a member of without a read. */
   readonly knownGroups: ReadonlySet<GroupId>;
+  /** Absent if the viewer has none. */
+  readonly mutedWords?: WordMatcher;
+  readonly mutesThreads?: true;
   /** The viewer's relationships to an author, if they are known without a read. */
   knownRelationships(author: UserKey): Relationships | undefined;
 }
@@ -47,8 +52,16 @@ export async function openViewer(ctx: CacheContext, key: UserKey): Promise<Viewe
 }
 
 export async function signInViewer(ctx: CacheContext, caller: Caller): Promise<Viewer> {
-  const [viewer] = await Promise.all([openViewer(ctx, userKeyOf(caller.userId)), signIn(ctx, caller)]);
-  return viewer;
+  const [viewer, account] = await Promise.all([
+    openViewer(ctx, userKeyOf(caller.userId)),
+    signIn(ctx, caller),
+  ]);
+  return knowingMuting(viewer, account);
+}
+
+/** A viewer who will be shown posts needs this, from their account or their view. */
+export function knowingMuting(viewer: Viewer, { mutedWords, mutesThreads }: Muting = {}): Viewer {
+  return { ...viewer, mutedWords: mutedWords && new WordMatcher(mutedWords), mutesThreads };
 }
 
 export async function openOperator(ctx: CacheContext, { userId }: Caller): Promise<Viewer> {

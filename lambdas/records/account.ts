@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { termRows, userTerms } from "../accounts/discovery/search-store.ts";
 import {
   type Account,
@@ -8,6 +9,7 @@ import {
   type StoredAccount,
 } from "../accounts/profiles/account.ts";
 import { accountKeys, finishErasure } from "../accounts/profiles/account-store.ts";
+import { mutingOf } from "../accounts/profiles/muting.ts";
 import type { QueuedEvent } from "../contract/domain-events.ts";
 import { draftEvent, type PendingEvent } from "../contract/outbox.ts";
 import { forgetReader } from "../feed/home/view-store.ts";
@@ -66,6 +68,16 @@ function revisionEvents(before: StoredAccount, account: StoredAccount): QueuedEv
   return events;
 }
 
+function mutingEvents(before: StoredAccount, after: StoredAccount): QueuedEvent[] {
+  if (!isPresent(after) || isDeepStrictEqual(mutingOf(before), mutingOf(after))) return [];
+  const { key: user, mutingAt: at = 0 } = after;
+  const events: QueuedEvent[] = [{ type: "account-muting.written", user }];
+  // A muted thread has a review of its own.
+  return before.mutingAt === after.mutingAt
+    ? events
+    : [...events, { type: "muting.changed", user, at, payer: user }];
+}
+
 export const accountRecord: RecordType<AccountItem> = {
   kind: "account",
   keys: [accountKeys],
@@ -84,7 +96,7 @@ export const accountRecord: RecordType<AccountItem> = {
     // Posts hold no copy of this setting, so it does not raise the revision.
     if (isCelebrity(after) && isSignedInOnly(before) !== isSignedInOnly(after))
       events.push({ type: "signed-in-only.changed", user: after.key });
-    return events;
+    return [...events, ...mutingEvents(before, after)];
   },
 
   repairs(account) {

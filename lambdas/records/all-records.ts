@@ -4,6 +4,7 @@ import { affinityRecord } from "./affinity.ts";
 import { blockerRecord, blockRecord, muteRecord } from "./blocks-and-mutes.ts";
 import { bookmarkRecord } from "./bookmark.ts";
 import { memberRecord, rangeCountRecord } from "./counts.ts";
+import { deviceRecord } from "./devices.ts";
 import { dismissalRecord, forYouHistoryRecord } from "./discovery.ts";
 import { followerRecord, followRecord, requestRecord } from "./follow.ts";
 import { groupRecord } from "./group.ts";
@@ -19,6 +20,7 @@ import {
 } from "./notifications.ts";
 import { popularAuthorRecord } from "./popular-author.ts";
 import { externalIdRecord, idempotencyKeyRecord, postRecord, tagRecord, threadRecord } from "./post.ts";
+import { preferencesRecord, threadMuteRecord } from "./preferences.ts";
 import type { RecordType } from "./record-type.ts";
 import { reportClaimRecord, reportRecord } from "./report.ts";
 import { repostRecord } from "./repost.ts";
@@ -45,6 +47,9 @@ const listed: readonly RecordType[] = [
   dismissalRecord,
   forYouHistoryRecord,
   markerRecord,
+  preferencesRecord,
+  threadMuteRecord,
+  deviceRecord,
   readMarkRecord,
   notificationRecord,
   parkedNotificationRecord,

@@ -6,7 +6,7 @@ import type { Task } from "../contract/tasks.ts";
 import { rangeCountOf } from "../engagement/counts/count-store.ts";
 import { aggregateOf } from "../engagement/notifications/aggregates.ts";
 import { notificationKey } from "../engagement/notifications/notification-store.ts";
-import { notificationReviewsOf } from "../engagement/notifications/reviews.ts";
+import { editReviewsOf, notificationReviewsOf } from "../engagement/notifications/reviews.ts";
 import { rootReplyRowsOf } from "../engagement/threads/root-reply-store.ts";
 import { rowsToChange } from "../platform/dynamodb/derived-rows.ts";
 import { groupRowsOf } from "../posts/groups/group-post-store.ts";
@@ -91,6 +91,7 @@ function revisionEvents(previous: WrittenPost, post: WrittenPost, at: number): D
   const hasNewImages = imagesLeftOutOf(previous, imagesOf(post)).length > 0;
   if (hasNewImages || withholdsImages(post) !== withholdsImages(previous))
     events.push(...imageAccessEvents(post));
+  events.push(...editReviewsOf(previous, post));
   return [...events, ...detachmentEvents(previous, post), ...audienceEvents(post, differs)];
 }
 

@@ -11,6 +11,7 @@ export const folderOrder: Record<string, readonly string[]> = {
     "feed",
     "trends",
     "moderation",
+    "preferences",
     "reading",
     "records",
     "writing",

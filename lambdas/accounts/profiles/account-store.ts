@@ -17,6 +17,7 @@ import type { Consistency } from "../../platform/dynamodb/table.ts";
 import type { Account, StoredAccount } from "./account.ts";
 import { isPresent, PERSONAL_FIELDS, type Profile } from "./account.ts";
 import { type HandleHistory, handleHistoryAfter } from "./handle-history.ts";
+import type { Muting } from "./muting.ts";
 import type { Writer } from "./user-rows.ts";
 
 /** The account sorts above its posts, in their partition, so a timeline's first query brings it along. */
@@ -136,6 +137,25 @@ export async function noteFollowersOnlyPost(ctx: Context, author: Account): Prom
   await ctx.core.update(accountKey(author.key), {
     set: { hasFollowersOnlyPosts: true },
     condition: notErasedSince(author),
+  });
+}
+
+export async function setMuting(
+  ctx: Context,
+  writer: Writer,
+  version: number,
+  muting: Omit<Muting, "mutesThreads">,
+): Promise<void> {
+  await ctx.core.update(accountKey(writer.key), {
+    set: { ...muting, mutingAt: version },
+    condition: allOf(isNotErased, notErasedSince(writer), isAtMost("mutingAt", version - 1)),
+  });
+}
+
+export async function noteThreadMute(ctx: Context, writer: Writer): Promise<void> {
+  await ctx.core.update(accountKey(writer.key), {
+    set: { mutesThreads: true },
+    condition: allOf(isNotErased, notErasedSince(writer)),
   });
 }
 

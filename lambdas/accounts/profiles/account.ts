@@ -2,6 +2,7 @@ import type { UserKey } from "../../contract/ids.ts";
 import type { ImageDetails } from "../../contract/images.ts";
 import type { ImagePath } from "../../media/storage/image-paths.ts";
 import { Problem } from "../../platform/errors.ts";
+import type { Muting } from "./muting.ts";
 
 /** What a post shows of its author. */
 export interface Card {
@@ -27,7 +28,7 @@ export interface Profile extends Omit<Card, "userId"> {
   readonly openedAt?: number;
 }
 
-interface AccountRecord {
+interface AccountRecord extends Muting {
   readonly key: UserKey;
   /** Rises with each change that must be copied to the account's posts: card, privacy, suspension, erasure. */
   readonly revision: number;
@@ -47,6 +48,8 @@ interface AccountRecord {
   readonly suspensionAt?: number;
   /** Set once the user has kept a post to their followers, after which a follow can reveal notifications. */
   readonly hasFollowersOnlyPosts?: true;
+  /** The version of the preferences that `mutedWords` and `mutedTypes` are copied from. */
+  readonly mutingAt?: number;
   /** The number of followers. */
   readonly count?: number;
   /**
@@ -116,6 +119,10 @@ const outlivesErasure = {
   private: false,
   signedInOnly: false,
   hasFollowersOnlyPosts: false,
+  mutedWords: false,
+  mutedTypes: false,
+  mutesThreads: false,
+  mutingAt: false,
   openedAt: false,
   profileAt: false,
   suspensionAt: true,

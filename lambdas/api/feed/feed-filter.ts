@@ -12,8 +12,9 @@ function isKeptToAnother({ item: { post, viewer, original } }: VisiblePost): boo
 
 /** False for what a home feed leaves out though the viewer may see it, reposts aside. */
 export function belongsInFeed(visible: VisiblePost): boolean {
+  const { relationships, mutedByWord } = visible.item;
   // A view has no muted author, but a group brings in anybody's posts.
-  return !visible.item.relationships.has("mute") && !isKeptToAnother(visible);
+  return !relationships.has("mute") && !mutedByWord && !isKeptToAnother(visible);
 }
 
 /** Picks the posts of one page of a home feed. Call it once for each post, in page order. */

@@ -13,7 +13,7 @@ import { recordMetric } from "../../platform/telemetry.ts";
 import type { CacheContext } from "../../posts/cache/memory/cache-context.ts";
 import { authorsAmong, groupsAmong } from "../../posts/sources/source-store.ts";
 import { countUnread } from "../../reading/notification-pages.ts";
-import { knowingFollows, openViewer, type Viewer } from "../../reading/viewer.ts";
+import { knowingFollows, knowingMuting, openViewer, type Viewer } from "../../reading/viewer.ts";
 import type { FeedRequest } from "./feed-request.ts";
 import { latestCursors, latestPage } from "./latest.ts";
 import { poll } from "./poll.ts";
@@ -48,9 +48,9 @@ function modeOf(reader: UserKey, { since, cursor, order }: FeedQuery, now: numbe
 }
 
 /** A current view tells whom the reader follows and which groups they are in. Even an admin reads as a plain member. */
-function knowingSources(viewer: Viewer, { sources }: Feed): Viewer {
+function knowingSources(viewer: Viewer, { sources, view }: Feed): Viewer {
   return {
-    ...knowingFollows(viewer, new Set(authorsAmong(sources))),
+    ...knowingFollows(knowingMuting(viewer, view.muting), new Set(authorsAmong(sources))),
     knownGroups: new Set(groupsAmong(sources)),
   };
 }
@@ -81,7 +81,7 @@ export const getFeed = endpoint(routes.getFeed, async (ctx: CacheContext, { call
   });
   const [page, unread_count] = await Promise.all([
     feed ? read({ ctx, viewer: knowingSources(viewer, feed), feed, query, now }) : notYet,
-    query.unread ? countUnread(ctx, reader, now) : undefined,
+    query.unread ? countUnread(ctx, reader, now, feed && (feed.view.muting ?? {})) : undefined,
   ]);
   await feed?.tidy();
 

@@ -2,6 +2,7 @@ import type { FeedPage } from "../../contract/feed.ts";
 import { authorOf, boundAt, kindOf } from "../../contract/ids.ts";
 import { MAX_DELIVERY_MS, PULLED_LOOK_BACK_MS } from "../../feed/home/arrival.ts";
 import {
+  digestOfMutedWords,
   MAX_WITHHELD,
   OVERLAP_MS,
   type PollPosition,
@@ -74,6 +75,9 @@ export async function poll(
   if (mayHaveExpiredSince(view, position.at, Date.now()) || pullMayHidePosts(view, since, pulledSince))
     return reset;
 
+  const mutedWords = digestOfMutedWords(view.muting);
+  if (position.mutedBy && position.mutedBy !== mutedWords) return reset;
+
   const merge = new Merge(feed.arrivalsSince(since, pulledSince), EVERYTHING);
   const [entries, withheld] = await Promise.all([
     merge.take(MAX_ENTRIES),
@@ -93,13 +97,18 @@ export async function poll(
   const loaded = await loadPosts(ctx, viewer, step.news);
   if (loaded.some((post) => isBehind(post, entries)))
     return { items: [], poll_cursor: write(position), has_more: false, partial: true };
-  const items = filterPosts(loaded).filter(feedFilter(feed)).map(presentPost);
+  const visible = filterPosts(loaded);
+  const items = visible.filter(feedFilter(feed)).map(presentPost);
   // If a post could not be loaded, return the same cursor: a poll may repeat a post, but must not miss one.
   if (feed.partial && (items.length < step.news.length || position.withheld))
     return { items, poll_cursor: write(position), has_more: false };
 
   const stillWithheld = [...new Set([...withheld, ...loaded].filter(isWithheld).map(({ post }) => post.id))];
   if (stillWithheld.length > MAX_WITHHELD) return reset;
-  const next = { ...step.next, withheld: stillWithheld.length > 0 ? stillWithheld : undefined };
+  const next = {
+    ...step.next,
+    withheld: stillWithheld.length > 0 ? stillWithheld : undefined,
+    mutedBy: visible.some(({ item }) => item.mutedByWord) ? mutedWords : position.mutedBy,
+  };
   return { items, poll_cursor: write(next), has_more: step.hasMore };
 }

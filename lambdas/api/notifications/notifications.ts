@@ -10,14 +10,14 @@ import { countUnread, markCodec, pageOfNotifications } from "../../reading/notif
 export const listNotifications = endpoint(
   routes.listNotifications,
   async (ctx: CacheContext, { caller, query, now }) => {
-    const { key } = await signIn(ctx, caller);
-    return { status: 200, body: await pageOfNotifications(ctx, key, query, now) };
+    const account = await signIn(ctx, caller);
+    return { status: 200, body: await pageOfNotifications(ctx, account, query, now) };
   },
 );
 
 export const getUnreadCount = endpoint(routes.getUnreadCount, async (ctx: CacheContext, { caller, now }) => {
-  const { key } = await signIn(ctx, caller);
-  return { status: 200, body: { count: await countUnread(ctx, key, now) } };
+  const account = await signIn(ctx, caller);
+  return { status: 200, body: { count: await countUnread(ctx, account.key, now, account) } };
 });
 
 /** How far the clock that timed an activity may be ahead of this one. */

@@ -46,9 +46,9 @@ type Change = EventOf<"actor-visibility.changed">;
 type GroupChange = EventOf<"group-visibility.changed">;
 
 /** Charges the work to the user who caused it. If their quota is spent, queues the event again for the next minute. */
-async function withinPayersQuota(
+export async function withinPayersQuota(
   ctx: Context,
-  event: Change | GroupChange | EventOf<"notifications.crowded">,
+  event: Change | GroupChange | EventOf<"notifications.crowded" | "muting.changed">,
   work: () => Promise<void>,
 ): Promise<void> {
   if (!event.payer) return work();
@@ -103,19 +103,28 @@ export function reviewActor(ctx: CountContext, change: Change): Promise<void> {
   });
 }
 
-/** Parked rows are sorted by actor, so this goes through all of them. */
+/** For a change that is not about one actor. Parked rows are sorted by actor, so this goes through all of them. */
+export async function reviewAllParked(
+  ctx: Context,
+  change: GroupChange | EventOf<"muting.changed">,
+  isConcerned: (activity: Activity) => boolean,
+): Promise<void> {
+  const { user, parkedAfter, hops = 0 } = change;
+  const { items, last } = await listParked(ctx, user, { after: parkedAfter, limit: ROWS_PER_STEP });
+  // A step that finds nothing is too cheap to be charged, but a long chain of them is not cheap.
+  if (last) chargeUnits(quotas.plainUnits + 1);
+  await unparkShown(ctx, items.filter(isConcerned));
+  if (last) await schedule(ctx, [{ ...change, parkedAfter: last, hops: nextHop(hops) }]);
+}
+
 export async function reviewGroup(ctx: CountContext, change: GroupChange): Promise<void> {
-  const { user, group, asAdmin, parkedAfter, hops = 0 } = change;
+  const { group, asAdmin, parkedAfter } = change;
   if (!asAdmin && isOpenGroup(await getGroup(ctx, group))) return;
   const isConcerned = ({ postId, groupId }: Pick<Activity, "postId" | "groupId">): boolean =>
     (postId ? groupOf(postId) : groupId) === group;
   await withinPayersQuota(ctx, change, async () => {
     if (!parkedAfter) await reviewList(ctx, change, isConcerned);
-    const { items, last } = await listParked(ctx, user, { after: parkedAfter, limit: ROWS_PER_STEP });
-    // A step that finds nothing is too cheap to be charged, but a long chain of them is not cheap.
-    if (last) chargeUnits(quotas.plainUnits + 1);
-    await unparkShown(ctx, items.filter(isConcerned));
-    if (last) await schedule(ctx, [{ ...change, parkedAfter: last, hops: nextHop(hops) }]);
+    await reviewAllParked(ctx, change, isConcerned);
   });
 }
 

@@ -1,4 +1,5 @@
 import { getRelations } from "../../accounts/graph/relation-store.ts";
+import { getAccount } from "../../accounts/profiles/account-store.ts";
 import { isInForce } from "../../accounts/profiles/user-rows.ts";
 import type { EventOf, StoredNotification } from "../../contract/domain-events.ts";
 import type { UserKey } from "../../contract/ids.ts";
@@ -28,13 +29,15 @@ import { signalCountChanges } from "./unread-signals.ts";
 
 const { crowding } = notificationLimits;
 
-/** Someone who has just liked a post is not blocked or suspended, so outside a group only a mute can hide their like. */
+/** Someone who has just liked a post is not blocked or suspended, so outside a group only muting can hide their like. */
 async function mayBeHidden(ctx: Context, notification: StoredNotification, isNew: boolean): Promise<boolean> {
   if (!isAggregated(notification) || !isNew || dependsOnGroup(notification)) return true;
-  const { recipient, actor } = latestActivityOf(notification);
-  return (await getRelations(ctx, [{ type: "mute", from: recipient, to: actor }], "eventual")).some(
-    isInForce,
-  );
+  const { recipient, actor, type } = latestActivityOf(notification);
+  const [mutes, account] = await Promise.all([
+    getRelations(ctx, [{ type: "mute", from: recipient, to: actor }], "eventual"),
+    getAccount(ctx, recipient, "eventual"),
+  ]);
+  return mutes.some(isInForce) || Boolean(account?.mutesThreads || account?.mutedTypes?.includes(type));
 }
 
 /** Notes late arrivals and parks hidden rows. It reads the list after the write, so racing writers see each other. */

@@ -27,6 +27,7 @@ import { nextHop, schedule } from "../../platform/messaging/tasks.ts";
 import { filterGroups } from "../../reading/filter.ts";
 import { visibleNotifications } from "../../reading/find-notifications.ts";
 import { NotificationLoader } from "../../reading/load-notifications.ts";
+import { mutedAmong } from "../../reading/muted-notifications.ts";
 
 // A request reads only so far into a list, so notifications that the user may not see must not pile up in it. A few are
 // left for `maySee` to hide on each read. Where there are more, they are parked: moved out of the list.
@@ -52,27 +53,42 @@ async function shutOutAmong(
   return candidates.filter(({ postId }) => !open.some((id) => postId && id === groupOf(postId)));
 }
 
-/** Finds the notifications that a user may not see. A liked post is the user's own, so it need not be loaded. */
+/** Nothing would unpark acceptances when an account is restored. Only the user's own requests cause them anyway. */
+const dependsOnActor = ({ type }: StoredNotification): boolean => type !== "follow_accepted";
+
+/** Finds the notifications that a user has muted or may not see. A liked post is their own, so `maySee` need not load it. */
 export function hiddenFinder(ctx: Context, user: UserKey): FindHidden {
   const loader = new NotificationLoader(withStrongReads(ctx), user);
-  return async (notifications) => {
+  return async (all) => {
+    const muted = await mutedAmong(loader, all);
+    const notifications = all.filter((each) => !muted.has(each) && dependsOnActor(each));
     const judged = notifications.map((each) => (isAggregated(each) ? { ...each, postId: undefined } : each));
     const shown = new Set((await visibleNotifications(loader, judged)).map(({ item }) => item.notification));
     const shutOut = await shutOutAmong(ctx, notifications);
-    return notifications.filter(
-      (each, n) => !shown.has(judged[n] as StoredNotification) || shutOut.includes(each),
-    );
+    const unseen = notifications.filter((_, n) => !shown.has(judged[n] as StoredNotification));
+    return all.filter((each) => muted.has(each) || shutOut.includes(each) || unseen.includes(each));
   };
 }
 
-/** Nothing would unpark acceptances when an account is restored. Only the user's own requests cause them anyway. */
-const canBeParked = ({ type }: StoredNotification): boolean => type !== "follow_accepted";
+/** Finds one user's aggregates that are hidden whoever their actors are. */
+async function wholesAmong(
+  ctx: Context,
+  notifications: readonly StoredNotification[],
+): Promise<StoredNotification[]> {
+  const aggregates = notifications.filter(isAggregated);
+  if (!aggregates[0]) return [];
+  const [muted, shutOut] = await Promise.all([
+    mutedAmong(new NotificationLoader(withStrongReads(ctx), aggregates[0].recipient), aggregates),
+    shutOutAmong(ctx, aggregates),
+  ]);
+  return aggregates.filter((each) => muted.has(each) || shutOut.includes(each));
+}
 
 /** An aggregate is parked by removing the times from its actors' member rows. Its next count then finds older actors. */
 export async function park(ctx: CountContext, notifications: readonly StoredNotification[]): Promise<void> {
   const singles = notifications.filter((each) => !isAggregated(each));
   // Parking these by their actors would go on through every like that the post has.
-  const wholes = await shutOutAmong(ctx, notifications);
+  const wholes = await wholesAmong(ctx, notifications);
   const reactions = notifications
     .filter((each) => !wholes.includes(each))
     .flatMap((aggregate) =>
@@ -108,7 +124,7 @@ export async function parkHidden(
   let [shown, parked, hasMore] = [0, 0, true];
   for (let read = 0; hasMore && read < scanned; read += crowding.among) {
     const run = await listNotifications(ctx, user, { below, limit: crowding.among }, Date.now());
-    const hidden = (await findHidden(run)).filter(canBeParked);
+    const hidden = await findHidden(run);
     const isCrowded = hidden.length > crowding.hidden;
     await park(ctx, isCrowded ? hidden : hidden.filter(isFullAggregate));
     shown += run.length - hidden.length;

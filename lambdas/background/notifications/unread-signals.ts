@@ -10,6 +10,7 @@ import { inParallel } from "../../platform/batching.ts";
 import type { Context } from "../../platform/context.ts";
 import { visibleNotifications } from "../../reading/find-notifications.ts";
 import { NotificationLoader } from "../../reading/load-notifications.ts";
+import { mutedAmong } from "../../reading/muted-notifications.ts";
 
 type ListChange = Omit<Filed, "arrivals">;
 
@@ -46,10 +47,12 @@ async function hasCountChanged(ctx: Context, user: UserKey, change: ListChange):
     (await visibleNotifications(loader, unread(notifications))).map(({ item }) => causeOf(item.notification));
   const [before, after] = [await shownCauses(change.replaced), await shownCauses(change.added)];
   if (after.some((cause) => !before.includes(cause))) return true;
+  const gone = unread(change.removed).filter((each) => !after.includes(causeOf(each)));
+  const muted = await mutedAmong(loader, gone);
   return mayHaveCounted(
     ctx,
     user,
-    unread(change.removed).filter((each) => !after.includes(causeOf(each))),
+    gone.filter((each) => !muted.has(each)),
   );
 }
 

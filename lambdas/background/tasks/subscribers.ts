@@ -24,6 +24,7 @@ import { syncPostsAfterRevision } from "../../posts/author-sync/sync-posts.ts";
 import { reconcileWithholding } from "../../posts/author-sync/withhold-images.ts";
 import { logChanges } from "../../posts/cache/memory/change-log.ts";
 import { outdateCachedGroup } from "../../posts/cache/memory/outdate-posts.ts";
+import { reconcileMuting } from "../../preferences/copy-muting.ts";
 import { eraseAccount } from "../erasure/erase-account.ts";
 import { undoIfErased } from "../erasure/late-rows.ts";
 import {
@@ -40,6 +41,7 @@ import {
   reviewSuspension,
 } from "../notifications/actor-visibility.ts";
 import { fileActivities, fileAggregate, publishActivities } from "../notifications/file-activities.ts";
+import { reviewEdit, reviewMuting, reviewThreadMute } from "../notifications/muting-changes.ts";
 import { checkParked } from "../notifications/unpark.ts";
 import { checkDerivedRows } from "../relay/row-checks.ts";
 
@@ -103,6 +105,12 @@ const subscribers: { readonly [Type in QueuedEvent["type"]]: readonly Subscriber
   "read-mark.raised": [(ctx, { user }) => signalNotifications(ctx, user)],
   "actor-visibility.changed": [reviewActor],
   "group-visibility.changed": [reviewGroup],
+  "preferences.changed": [(ctx, { user }) => reconcileMuting(ctx, user)],
+  "thread-mute.changed": [reviewThreadMute],
+  "muting.changed": [reviewMuting],
+  "account-muting.written": [(ctx, { user }) => relationsChanged(ctx, user)],
+  "notifying-post.edited": [reviewEdit],
+  "device.removed": [],
   "suspension.changed": [reviewSuspension],
   "notifications.crowded": [parkCrowdedList],
   "images.detached": [(ctx, { paths }) => removeImages(ctx, paths)],

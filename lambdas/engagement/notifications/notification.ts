@@ -70,8 +70,8 @@ export function latestActivityOf({
 }
 
 /**
- * Stands for all of a post's likes, or reposts, when they are parked as one because the post's author has left its group.
- * The recipient takes the actor's place. The time is rounded up, so that a busy post has one such row a day.
+ * Stands for all of a post's likes, or reposts, when they are parked as one because its author has muted them or left its
+ * group. The recipient takes the actor's place. The time is rounded up, so that a busy post has one such row a day.
  */
 export function wholeActivityOf({ type, recipient, postId, at }: StoredNotification): Activity {
   return { type, recipient, actor: recipient, postId, at: Math.ceil(at / DAY_MS) * DAY_MS };

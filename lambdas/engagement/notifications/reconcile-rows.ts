@@ -16,7 +16,6 @@ import { aggregateOf } from "./aggregates.ts";
 import { readActivities } from "./current-activities.ts";
 import {
   causeOf,
-  dependsOnGroup,
   expiryOf,
   isAggregated,
   latestActivityOf,
@@ -86,8 +85,7 @@ export async function wrongNotifications(
   function missingActivity(row: WrittenRow): Activity[] {
     if (row.present) return [];
     const notification = notificationOf(row);
-    if (dependsOnGroup(notification)) return [wholeActivityOf(notification)];
-    return isAggregated(notification) ? [] : [latestActivityOf(notification)];
+    return [isAggregated(notification) ? wholeActivityOf(notification) : latestActivityOf(notification)];
   }
   const isParked = await readParked(ctx, wrong.flatMap(missingActivity));
   return wrong.filter((row) => !missingActivity(row).some(isParked));

@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import type { QueuedEvent } from "../../contract/domain-events.ts";
 import type { UserKey } from "../../contract/ids.ts";
-import type { StoredPost } from "../../posts/store/post.ts";
+import { authorOf } from "../../contract/ids.ts";
+import type { StoredPost, WrittenPost } from "../../posts/store/post.ts";
+import { textsOf } from "../../posts/store/post-body.ts";
 import { activitiesOfPost } from "./activities.ts";
 import { expiryOf } from "./notification.ts";
 
@@ -17,4 +20,13 @@ export function notificationReviewsOf(
     actor,
     payer,
   }));
+}
+
+/** Has a post's notifications judged by their recipients' muted words again, if an edit has changed its texts. */
+export function editReviewsOf(previous: WrittenPost, post: WrittenPost): QueuedEvent[] {
+  if (isDeepStrictEqual(textsOf(previous), textsOf(post))) return [];
+  const recipients = activitiesOfPost(post).map(({ recipient }) => recipient);
+  return recipients.length > 0
+    ? [{ type: "notifying-post.edited", author: authorOf(post.id), recipients }]
+    : [];
 }

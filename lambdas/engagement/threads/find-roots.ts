@@ -61,6 +61,16 @@ async function walkUp(
   return found;
 }
 
+/** The id of the first post of each post's thread. It reads only for replies that do not store their root. */
+export async function findRootIds(
+  source: ThreadSource,
+  posts: readonly Reply[],
+): Promise<Map<PostId, PostId>> {
+  const unknown = posts.filter(({ replyTo, root }) => replyTo && !root);
+  const above = await walkUp(source, unknown, REQUEST_DEPTH);
+  return new Map(posts.map(({ id, root = above.get(id) }) => [id, root?.id ?? id]));
+}
+
 /**
  * The root of each reply among these posts, with what decides its audience. If a reply does not store its root, it is looked
  * up. The reply is left out if an ancestor is missing, or the root is more than `depth` levels up.

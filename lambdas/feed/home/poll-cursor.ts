@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Muting } from "../../accounts/profiles/muting.ts";
 import { postId } from "../../contract/fields.ts";
 import { createdAtOf, digest, type PostId, type UserKey } from "../../contract/ids.ts";
 import { groupBy } from "../../platform/batching.ts";
@@ -27,12 +28,18 @@ const schema = z.object({
   pulledAt: time.optional(),
   /** Posts that arrived but were hidden, and will not be delivered again. If one is shown again, the poll answers `reset`. */
   withheld: z.array(postId).max(MAX_WITHHELD).optional(),
+  /** A digest of the muted words for which a poll has left out a post. If they change, the poll answers `reset`. */
+  mutedBy: z.string().length(FINGERPRINT_LENGTH).optional(),
 });
 
 export type PollPosition = z.output<typeof schema>;
 
 export function pollCursors(reader: UserKey): CursorCodec<PollPosition> {
   return cursorCodec(schema, `poll ${reader}`, "since");
+}
+
+export function digestOfMutedWords({ mutedWords = new Uint8Array() }: Muting = {}): string {
+  return digest(mutedWords.join(), FINGERPRINT_LENGTH);
 }
 
 function fingerprintsOf(entries: readonly Entry[]): string {

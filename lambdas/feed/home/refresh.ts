@@ -2,6 +2,7 @@ import { isOnline, newToken } from "../../accounts/activity/head.ts";
 import { usableVersionOf } from "../../accounts/activity/head-store.ts";
 import { listFeedRelations } from "../../accounts/graph/relation-store.ts";
 import { getAccount } from "../../accounts/profiles/account-store.ts";
+import { mutingOf } from "../../accounts/profiles/muting.ts";
 import type { UserKey } from "../../contract/ids.ts";
 import { listJoinedGroups } from "../../groups/own-groups-store.ts";
 import type { Context } from "../../platform/context.ts";
@@ -52,6 +53,7 @@ export async function refreshView(
     relationsVersion,
     epoch: state.head.epoch ?? "",
     erasedAt: account?.erasedAt,
+    muting: mutingOf(account),
     keptMs: keptMs(ctx),
   };
 

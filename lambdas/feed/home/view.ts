@@ -1,4 +1,5 @@
 import type { Head } from "../../accounts/activity/head.ts";
+import type { Muting } from "../../accounts/profiles/muting.ts";
 import { boundAt, type FeedSource } from "../../contract/ids.ts";
 import { higher } from "../../platform/paging/span.ts";
 
@@ -34,6 +35,8 @@ export interface View {
   readonly epoch: string;
   /** Copied from the account, so that a page can refuse an erased user's token without reading it. */
   readonly erasedAt?: number;
+  /** Copied from the account too, unless the reader mutes nothing but accounts. */
+  readonly muting?: Muting;
   /** Each pushed source, with a token of the subscription. Another token means that it ended and began again. */
   readonly pushed: ReadonlyMap<FeedSource, string>;
   /** Celebrities and large groups. */

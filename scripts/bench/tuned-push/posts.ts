@@ -56,6 +56,7 @@ export function present(
     reposted: false,
     bookmarked: false,
     muted: false,
+    muted_by_word: false,
     hidden: false,
     text,
     hashtags,

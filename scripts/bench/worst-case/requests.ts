@@ -1,7 +1,9 @@
 import { latestCursors } from "../../../lambdas/api/feed/latest.ts";
 import type { allRoutes } from "../../../lambdas/contract/all-routes.ts";
+import { deviceLimits } from "../../../lambdas/contract/devices.ts";
 import { boundAt, userKeyOf } from "../../../lambdas/contract/ids.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
+import { preferenceLimits } from "../../../lambdas/contract/preferences.ts";
 import { positionOf } from "../../../lambdas/engagement/notifications/notification.ts";
 import { positionCodec } from "../../../lambdas/reading/notification-pages.ts";
 import type { Call } from "./bare-api.ts";
@@ -22,6 +24,12 @@ const fullPage = { limit: String(limits.pageSize) };
 const hoursAgo = (hours: number): string => new Date(Date.now() - hours * 3_600_000).toISOString();
 
 const longestBlocklist = Array.from({ length: limits.blockedWords }, (_, n) => `blocked${n}`.padEnd(23, "x"));
+
+const largestPreferences = {
+  muted_words: Array.from({ length: preferenceLimits.mutedWords }, () => widest(limits.labelLength)),
+  custom: largestProfile.custom,
+};
+const longestToken = { token: "t".repeat(deviceLimits.tokenLength) };
 
 const bare: DearRequest = { call: () => ({}) };
 const onStranger: DearRequest = { call: (world) => ({ params: { user_id: world.stranger } }) };
@@ -121,6 +129,16 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
     },
   },
   ...discoveryCases,
+  updatePreferences: {
+    what: "200 of the longest words",
+    atMost: 700,
+    call: ({ stranger }) => ({ as: stranger, body: largestPreferences }),
+  },
+  getPreferences: { call: ({ stranger }) => ({ as: stranger }) },
+  muteThread: { ...onLargestPost, atMost: 150 },
+  unmuteThread: onLargestPost,
+  registerDevice: { call: () => ({ params: longestToken, body: { platform: "fcm" } }) },
+  removeDevice: { call: () => ({ params: longestToken }) },
   getMarker: bare,
   setMarker: { call: (world) => ({ body: world.nextPost() }) },
 

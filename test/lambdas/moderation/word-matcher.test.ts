@@ -1,22 +1,24 @@
 import { expect, test } from "vitest";
-import { WordMatcher } from "../../../lambdas/moderation/word-matcher.ts";
+import { fingerprintsOf, WordMatcher } from "../../../lambdas/moderation/word-matcher.ts";
 
-const matcher = new WordMatcher([
-  "scam",
-  "Free Money",
-  "Straße",
-  "café",
-  "c#",
-  "bad.example",
-  "詐欺",
-  "🖕",
-  "$$$",
-  "don",
-  "won't pay",
-  "奶",
-  "京都",
-  "ทำ",
-]);
+const matcher = new WordMatcher(
+  fingerprintsOf([
+    "scam",
+    "Free Money",
+    "Straße",
+    "café",
+    "c#",
+    "bad.example",
+    "詐欺",
+    "🖕",
+    "$$$",
+    "don",
+    "won't pay",
+    "奶",
+    "京都",
+    "ทำ",
+  ]),
+);
 
 test.each([
   "scam",
@@ -86,7 +88,7 @@ test.each([
 });
 
 test("an entry is text, never a pattern", () => {
-  const patterns = new WordMatcher([".*", "a|b", "(", "__proto__"]);
+  const patterns = new WordMatcher(fingerprintsOf([".*", "a|b", "(", "__proto__"]));
   expect(["anything", "a", "constructor"].filter((text) => patterns.isFoundIn(text))).toEqual([]);
   expect(patterns.isFoundIn("x a|b y")).toBe(true);
 });

@@ -1,4 +1,5 @@
 import type { StoredAccount } from "../../../../lambdas/accounts/profiles/account.ts";
+import type { Muting } from "../../../../lambdas/accounts/profiles/muting.ts";
 import type { Key } from "../../../../lambdas/platform/dynamodb/expressions.ts";
 import { customOf, isoIfKnown, type Only } from "../../../../lambdas/records/transfer/line-fields.ts";
 import type { Written } from "../schemas.ts";
@@ -9,6 +10,8 @@ type AccountBookkeeping =
   | "revision"
   | "erasure"
   | "openedAt"
+  | keyof Muting
+  | "mutingAt"
   | "hasFollowersOnlyPosts"
   | "erasedWhilePublic"
   | "handleVersion"
