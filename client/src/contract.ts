@@ -20,6 +20,10 @@ export type Blocklist = {
   words: Array<string>;
 };
 
+export type DeviceRegistration = {
+  platform: "apns" | "fcm";
+};
+
 export type FeedPage = {
   items: Array<Post>;
   /** Null only at the end of the list. An earlier page may still be short. */
@@ -189,6 +193,8 @@ export type LinkedPost = {
   bookmarked: boolean;
   /** Whether the viewer has muted its author. */
   muted: boolean;
+  /** Whether it, or its `original`, has one of the viewer's muted words. Never for their own post. */
+  muted_by_word: boolean;
   /** Whether it is a reply that the author of its thread has hidden. */
   hidden: boolean;
   original: LinkedPost | null;
@@ -320,6 +326,21 @@ export type NotificationList = {
   partial?: boolean | undefined;
 };
 
+/** False turns a type off, and true turns it on again. A response lists only those that are off. */
+export type NotificationSwitches = {
+  like?: boolean | undefined;
+  repost?: boolean | undefined;
+  reply?: boolean | undefined;
+  quote?: boolean | undefined;
+  mention?: boolean | undefined;
+  follow?: boolean | undefined;
+  follow_request?: boolean | undefined;
+  follow_accepted?: boolean | undefined;
+  group_request?: boolean | undefined;
+  group_invitation?: boolean | undefined;
+  group_accepted?: boolean | undefined;
+};
+
 export type Post = {
   post_id: string;
   /** `post`, `reply` or `repost`. */
@@ -360,9 +381,13 @@ export type Post = {
   bookmarked: boolean;
   /** Whether the viewer has muted its author. */
   muted: boolean;
+  /** Whether it, or its `original`, has one of the viewer's muted words. Never for their own post. */
+  muted_by_word: boolean;
   /** Whether it is a reply that the author of its thread has hidden. */
   hidden: boolean;
   original: LinkedPost | null;
+  /** Only where the post is read by its id: whether the viewer has muted its thread. */
+  thread_muted?: boolean | undefined;
   /** Only in a ranked feed with explain=true. */
   score?: number | undefined;
   score_parts?: ScoreParts | undefined;
@@ -394,6 +419,21 @@ export type PostList = {
   next_cursor: string | null;
   /** True if some items could not be read, and may be missing. */
   partial?: boolean | undefined;
+};
+
+export type Preferences = {
+  muted_words: Array<string>;
+  notifications: NotificationSwitches | null;
+  push: NotificationSwitches | null;
+  custom: Record<string, unknown> | null;
+};
+
+/** A field or a type that is left out is kept, and null clears a field. */
+export type PreferencesUpdate = {
+  muted_words?: Array<string> | null | undefined;
+  notifications?: NotificationSwitches | null | undefined;
+  push?: NotificationSwitches | null | undefined;
+  custom?: Record<string, unknown> | null | undefined;
 };
 
 export type Problem = {
@@ -463,9 +503,13 @@ export type RecommendedPost = {
   bookmarked: boolean;
   /** Whether the viewer has muted its author. */
   muted: boolean;
+  /** Whether it, or its `original`, has one of the viewer's muted words. Never for their own post. */
+  muted_by_word: boolean;
   /** Whether it is a reply that the author of its thread has hidden. */
   hidden: boolean;
   original: LinkedPost | null;
+  /** Only where the post is read by its id: whether the viewer has muted its thread. */
+  thread_muted?: boolean | undefined;
   /** Why it was chosen. */
   reason: "similar_likes" | "follows" | "popular";
 };
