@@ -1,6 +1,8 @@
+import { resolve } from "node:path";
 import { Argument, Command } from "commander";
 import { table } from "../cli/table.ts";
 import { type Figure, passes, shown, verdictOn } from "./figures.ts";
+import { type ForYouFlags, forYouCommand } from "./for-you/flags.ts";
 import { describeMachine } from "./machine.ts";
 
 /** Each is loaded on demand, because some set up AWS clients for their own emulators as they load. */
@@ -24,14 +26,26 @@ const suites: Record<string, () => Promise<Figure[]>> = {
   rising: async () => (await import("./trends/rising.ts")).measureRising(),
 };
 
+async function report(suite: string, measure?: () => Promise<Figure[]>): Promise<void> {
+  console.log(`${suite}: on emulators, not on AWS. ${describeMachine()}.\n`);
+  const figures = (await measure?.()) ?? [];
+  const rows = figures.map((figure) => [figure.name, shown(figure.value), verdictOn(figure)]);
+  console.log(table([["figure", "value", "target"], ...rows]));
+  process.exitCode = figures.every(passes) ? 0 : 1;
+}
+
+const forYou = forYouCommand().action(async (file: string, flags: ForYouFlags, command: Command) => {
+  const { measureForYou } = await import("./for-you/for-you.ts");
+  // npm runs a script in the package's folder, but the path is the caller's.
+  const path = resolve(process.env.INIT_CWD ?? "", file);
+  await report("for-you", () => measureForYou(path, flags)).catch(({ message }: Error) =>
+    command.error(`error: ${message}`),
+  );
+});
+
 await new Command("npm run bench --")
   .description("Run one benchmark on the emulators, and fail if a figure misses its target.")
   .addArgument(new Argument("[suite]").choices(Object.keys(suites)).default("comparison"))
-  .action(async (suite: string) => {
-    console.log(`${suite}: on emulators, not on AWS. ${describeMachine()}.\n`);
-    const figures = (await suites[suite]?.()) ?? [];
-    const rows = figures.map((figure) => [figure.name, shown(figure.value), verdictOn(figure)]);
-    console.log(table([["figure", "value", "target"], ...rows]));
-    process.exitCode = figures.every(passes) ? 0 : 1;
-  })
+  .action((suite: string) => report(suite, suites[suite]))
+  .addCommand(forYou)
   .parseAsync();

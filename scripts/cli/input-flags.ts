@@ -21,13 +21,14 @@ export interface InputFlags extends Partial<Readonly<Record<`${keyof Files}Encod
   readonly timeFormat?: string;
 }
 
-const FIELDS = Object.keys(allColumns);
-
-function byField(what: "NAME" | "VALUE"): (text: string, earlier?: ByField) => ByField {
+export function byField(
+  what: "NAME" | "VALUE",
+  fields = Object.keys(allColumns),
+): (text: string, earlier?: ByField) => ByField {
   return (text, earlier) => {
     const [, field = "", value = ""] = /^(\w+)=(.*)$/.exec(text) ?? [];
-    if (FIELDS.includes(field)) return { ...earlier, [field]: value };
-    throw new InvalidArgumentError(`It must be FIELD=${what}, where FIELD is one of ${FIELDS.join(", ")}.`);
+    if (fields.includes(field)) return { ...earlier, [field]: value };
+    throw new InvalidArgumentError(`It must be FIELD=${what}, where FIELD is one of ${fields.join(", ")}.`);
   };
 }
 
@@ -43,7 +44,7 @@ export function encodingOption(): Option {
   return new Option("--encoding <name>", "the encoding of the files").argParser(encodingOf).default("utf-8");
 }
 
-function zoneOf(text: string): string {
+export function zoneOf(text: string): string {
   const zone = /^[+-]/.test(text) ? `UTC${text}` : text;
   if (Info.normalizeZone(zone).isValid) return zone;
   throw new InvalidArgumentError("It must be UTC, an offset such as +02:00, or a name such as Europe/Paris.");

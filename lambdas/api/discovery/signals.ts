@@ -4,14 +4,9 @@ import { isPresent } from "../../accounts/profiles/account.ts";
 import { authorOf, boundAt, groupOf, type PostId, type UserKey } from "../../contract/ids.ts";
 import { listLikes } from "../../engagement/reactions/reaction-store.ts";
 import { latestReactorsOf } from "../../feed/explore/popularity.ts";
+import { walkParameters } from "../../feed/for-you/parameters.ts";
 import type { Signals } from "../../feed/for-you/walk.ts";
-import {
-  chooseNeighbours,
-  chooseSeeds,
-  FOR_YOU_WINDOW_MS,
-  type Like,
-  walkParameters,
-} from "../../feed/for-you/walk.ts";
+import { chooseNeighbours, chooseSeeds, FOR_YOU_WINDOW_MS, type Like } from "../../feed/for-you/walk.ts";
 import { Feed } from "../../feed/home/feed.ts";
 import { getReaderState } from "../../feed/home/view-store.ts";
 import type { Context } from "../../platform/context.ts";

@@ -2,6 +2,7 @@ import type { Reason } from "../../contract/discovery.ts";
 import { authorOf, createdAtOf, kindOf, newestFirst, type PostId, type UserKey } from "../../contract/ids.ts";
 import { groupBy } from "../../platform/batching.ts";
 import { type PopularPost, popularityScoreOf } from "../explore/popularity.ts";
+import { walkParameters } from "./parameters.ts";
 
 // For You is one idea: find the users who liked what the reader liked, the reader's *neighbours*, and show what else
 // they liked. These rules are pure. The benchmark runs them on a log in memory, to choose the parameters.
@@ -9,21 +10,6 @@ import { type PopularPost, popularityScoreOf } from "../explore/popularity.ts";
 const DAY_MS = 86_400_000;
 
 export const FOR_YOU_WINDOW_MS = 30 * DAY_MS;
-
-export const walkParameters = {
-  /** How many of the reader's latest likes the walk starts from. */
-  seeds: 20,
-  neighbours: 30,
-  likesPerNeighbour: 30,
-  /** A post's score halves with each of these spans of its age. */
-  halfLifeHours: 24,
-  /** What being in the home feed adds, in the units of a neighbour's weight. */
-  followsWeight: 0.05,
-  /** What the most popular post gains. Others gain in proportion. */
-  popularWeight: 0.05,
-};
-
-export type WalkParameters = typeof walkParameters;
 
 /** So widely liked a post says little about taste, and its latest likers would be read for very many readers. */
 const MAX_SEED_LIKES = 10_000;
