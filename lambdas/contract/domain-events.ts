@@ -6,11 +6,23 @@ import { notificationType } from "./notifications.ts";
 
 const rowKey = z.object({ pk: z.string(), sk: z.string() });
 
-const writtenRow = rowKey.extend({
-  present: z.boolean(),
-  /** Only on the member row of a like or a repost. */
+/** What the row of one member of a count holds. */
+const memberState = z.object({
+  /** When a like or a repost was made, if it notifies. */
   madeAt: z.int().optional(),
+  /** When one was made that does not notify, such as an imported one. */
+  importedAt: z.int().optional(),
+  /** What it is also counted under: a like's kind, or a vote's options. */
+  choices: z
+    .array(z.union([z.string(), z.int()]))
+    .readonly()
+    .optional(),
 });
+
+export type MemberState = Readonly<z.output<typeof memberState>>;
+
+/** Only a member's row has more than `present`. */
+const writtenRow = rowKey.extend({ present: z.boolean(), ...memberState.shape });
 
 export type WrittenRow = z.output<typeof writtenRow>;
 
@@ -86,12 +98,14 @@ export const queuedEvent = z.discriminatedUnion("type", [
     version: version.optional(),
   }),
   z.object({ type: z.literal("mute.changed"), muter: userKey, muted: userKey }),
+  /** A user's row that is counted on a post. */
   z.object({
-    type: z.literal("like.changed"),
-    liker: userKey,
+    type: z.literal("counted-row.changed"),
+    of: z.enum(["likes", "reposts"]),
+    user: userKey,
     postId,
-    /** The like's state after the change. It may be absent. */
-    like: z.object({ inForce: z.boolean(), madeAt: z.int().optional() }).optional(),
+    /** What its member's row should hold, or null for no row. If absent, the user's row is read. */
+    state: memberState.nullish(),
   }),
   /** `repostId` is the id of the repost's own post. */
   z.object({ type: z.literal("repost.changed"), reposter: userKey, postId, repostId: postId }),

@@ -1,4 +1,5 @@
-import type { QueuedEvent, WrittenRow } from "../contract/domain-events.ts";
+import type { MemberState, QueuedEvent, WrittenRow } from "../contract/domain-events.ts";
+import { onlyState } from "../engagement/counts/member-store.ts";
 import type { CountContext } from "../engagement/counts/recount.ts";
 import { correctRows, type DerivedRows } from "../platform/dynamodb/derived-rows.ts";
 import type { Key } from "../platform/dynamodb/expressions.ts";
@@ -9,9 +10,9 @@ import type { Change, Index, Item, RecordType } from "./record-type.ts";
 /** Has a derived row checked after each write, since a write that timed out may land after a later one. */
 export function checkOfWrite(
   kind: string,
-  { row: { pk, sk }, after }: Change<Item & { madeAt?: number }>,
+  { row: { pk, sk }, after }: Change<Item & MemberState>,
 ): QueuedEvent[] {
-  return rowChecks(kind, [{ pk, sk, present: after !== undefined, madeAt: after?.madeAt }]);
+  return rowChecks(kind, [{ pk, sk, present: after !== undefined, ...onlyState(after) }]);
 }
 
 interface DerivedRowType extends Partial<Pick<RecordType, "erasure">> {

@@ -3,6 +3,7 @@ import { idsForBus } from "../accounts/profiles/row-ids.ts";
 import { isInForce } from "../accounts/profiles/user-rows.ts";
 import { userId } from "../contract/fields.ts";
 import { draftEvent } from "../contract/outbox.ts";
+import { likeCount } from "../engagement/counts/counted-rows.ts";
 import { activitiesOfReaction } from "../engagement/notifications/activities.ts";
 import { type ReactionRow, reactionKeys, reactionOf } from "../engagement/reactions/reaction-store.ts";
 import { hasSwitched, versionOf } from "./effects.ts";
@@ -14,15 +15,9 @@ export const likeRecord = userRow({
   kind: "like",
   key: reactionKeys.like,
   notifies: activitiesOfReaction,
+  counts: likeCount,
 
-  changed(change: Change<ReactionRow>) {
-    const { user: liker, postId } = reactionOf(change.row);
-    const like = { inForce: isInForce(change.after), madeAt: change.after?.madeAt };
-    const isRetimed = like.inForce && change.before?.madeAt !== like.madeAt;
-    return hasSwitched(change) || isRetimed ? [{ type: "like.changed", liker, postId, like }] : [];
-  },
-
-  publishes(change) {
+  publishes(change: Change<ReactionRow>) {
     if (!hasSwitched(change)) return [];
     const { user: liker, postId } = reactionOf(change.row);
     const version = versionOf(change);

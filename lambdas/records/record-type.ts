@@ -2,6 +2,7 @@ import type { UserRow } from "../accounts/profiles/user-rows.ts";
 import type { Activity, DomainEvent, QueuedEvent, WrittenRow } from "../contract/domain-events.ts";
 import type { PendingEvent } from "../contract/outbox.ts";
 import type { Task } from "../contract/tasks.ts";
+import type { Count } from "../engagement/counts/counted-rows.ts";
 import type { CountContext } from "../engagement/counts/recount.ts";
 import type { Context } from "../platform/context.ts";
 import type { Key } from "../platform/dynamodb/expressions.ts";
@@ -38,6 +39,8 @@ export interface Effects<Row> {
   /** The work that `fanfare rebuild` queues for an item, where that is not what a new one would call for. */
   repairs?(row: Row): UpkeepMessage[];
   readonly indexes?: readonly Index<Row>[];
+  /** How it is counted on its post. */
+  readonly counts?: Count<Row>;
   notifies?(row: Row): Activity[];
   /** The events for the owner's bus. */
   publishes?(change: Change<Row>): PendingEvent[];

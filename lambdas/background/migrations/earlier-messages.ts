@@ -14,6 +14,7 @@ export const earlierMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("like.settle"), liker: userKey, postId }),
   z.object({ type: z.literal("images.remove"), paths: z.array(z.string()) }),
   z.object({ type: z.literal("affinity.found"), reader: userKey }),
+  z.object({ type: z.literal("like.changed"), liker: userKey, postId }),
   ...importRepair.options,
 ]);
 
@@ -32,7 +33,13 @@ export function runEarlierMessage(ctx: UpkeepContext, message: EarlierMessage): 
     case "mute.settle":
       return relationsChanged(ctx, message.muter);
     case "like.settle":
-      return dispatch(ctx, { ...message, type: "like.changed" });
+    case "like.changed":
+      return dispatch(ctx, {
+        type: "counted-row.changed",
+        of: "likes",
+        user: message.liker,
+        postId: message.postId,
+      });
     case "images.remove":
       return dispatch(ctx, { ...message, type: "images.detached" });
     case "affinity.found":

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { isInForce } from "../../accounts/profiles/user-rows.ts";
 import type { DomainEvent, QueuedEvent } from "../../contract/domain-events.ts";
 import type { PendingEvent } from "../../contract/outbox.ts";
+import { countEventOf, memberStateOf } from "../../engagement/counts/counted-rows.ts";
 import { isAmong } from "../../engagement/notifications/activities.ts";
 import { rowsToChange } from "../../platform/dynamodb/derived-rows.ts";
 import { keysWithout } from "../../platform/dynamodb/expressions.ts";
@@ -13,6 +15,11 @@ function indexEvents({ indexes = [] }: RecordType, { before, after }: Change): Q
     const [had = [], has = []] = [before, after].map((row) => row && index.keysOf(row));
     return rowChecks(index.record.kind, rowsToChange(keysWithout(has, had), keysWithout(had, has)));
   });
+}
+
+function countEvents({ counts }: RecordType, { before, after, row }: Change): QueuedEvent[] {
+  if (!counts || isDeepStrictEqual(memberStateOf(counts, before), memberStateOf(counts, after))) return [];
+  return [countEventOf(counts, row, after)];
 }
 
 function activityEvents(type: RecordType, { before, after }: Change): QueuedEvent[] {
@@ -35,6 +42,7 @@ export function eventsOf(change: Change): DomainEvent[] {
   if (!type || !(change.before?.kind ?? change.after?.kind)) return [];
   return [
     ...(type.changed?.(change) ?? []),
+    ...countEvents(type, change),
     ...indexEvents(type, change),
     ...erasureEvents(change),
     ...activityEvents(type, change),

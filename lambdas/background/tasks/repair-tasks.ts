@@ -1,3 +1,5 @@
+import { isInForce } from "../../accounts/profiles/user-rows.ts";
+import { countEventOf } from "../../engagement/counts/counted-rows.ts";
 import { isAggregated, notificationOfOne } from "../../engagement/notifications/notification.ts";
 import { notificationKey } from "../../engagement/notifications/notification-store.ts";
 import { rowsToChange } from "../../platform/dynamodb/derived-rows.ts";
@@ -14,6 +16,7 @@ function tasksFor(type: RecordType, item: Item): UpkeepMessage[] {
   const notifications = (type.notifies?.(item) ?? []).filter((activity) => !isAggregated(activity));
   return [
     ...repairsOf(type, item),
+    ...(type.counts && isInForce(item) ? [countEventOf(type.counts, item, item)] : []),
     ...indexChecks,
     ...rowChecks("notification", rowsToChange(notifications.map(notificationOfOne).map(notificationKey), [])),
     ...(item.lastErasure === undefined ? [] : [erasureCheckOf(item)]),

@@ -4,7 +4,7 @@ import { reconcileAllRequests } from "../../accounts/graph/follow-requests.ts";
 import { followOf, reconcileFollow } from "../../accounts/graph/follows.ts";
 import { reconcileHandles } from "../../accounts/profiles/handles.ts";
 import type { EventOf, QueuedEvent } from "../../contract/domain-events.ts";
-import { countReaction } from "../../engagement/counts/member-checks.ts";
+import { countReaction, countRow } from "../../engagement/counts/member-checks.ts";
 import { type CountContext, recountAround } from "../../engagement/counts/recount.ts";
 import { reconcileRepost } from "../../engagement/reactions/reposts.ts";
 import { syncReposts, syncRepostsAfterBlock } from "../../engagement/reactions/sync-reposts.ts";
@@ -77,9 +77,7 @@ const subscribers: { readonly [Type in QueuedEvent["type"]]: readonly Subscriber
     reviewInvitationsAcross,
   ],
   "mute.changed": [(ctx, { muter }) => relationsChanged(ctx, muter)],
-  "like.changed": [
-    (ctx, { liker, postId, like }) => countReaction(ctx, { type: "like", user: liker, postId }, like),
-  ],
+  "counted-row.changed": [countRow],
   "repost.changed": [
     reconcileRepost,
     (ctx, { repostId }) => syncReposts(ctx, [repostId]),

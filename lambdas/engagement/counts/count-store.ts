@@ -1,5 +1,6 @@
 import { followersIn } from "../../accounts/graph/follower-store.ts";
 import { accountKey } from "../../accounts/profiles/account-store.ts";
+import type { MemberState } from "../../contract/domain-events.ts";
 import type { UserKey } from "../../contract/ids.ts";
 import type { Population } from "../../contract/tasks.ts";
 import { groupKeys } from "../../groups/group-store.ts";
@@ -11,7 +12,7 @@ import { keyFormat } from "../../platform/dynamodb/key-format.ts";
 import type { RangePath } from "../../platform/dynamodb/key-ranges.ts";
 import type { Consistency } from "../../platform/dynamodb/table.ts";
 import { postKey } from "../../posts/store/post-store.ts";
-import { type Member, membersIn } from "./member-store.ts";
+import { type Member, membersIn, onlyState } from "./member-store.ts";
 import type { Total } from "./totals.ts";
 
 /** The count of one range of members. The count of the whole is stored on the account, group or post itself. */
@@ -26,7 +27,9 @@ export interface RangeCount extends Total {
 
 const FIELDS = [
   "count",
+  "countChoices",
   "countRecent",
+  "countImported",
   "countHasAuthor",
   "countVersion",
   "countSplit",
@@ -106,8 +109,8 @@ export async function readMembers(
   limit: number,
 ): Promise<Member[]> {
   const range = rangeOf(population, path);
-  const { items } = await ctx.core.query<Key & Pick<Member, "madeAt">>({ ...range, limit }, "strong");
-  return items.map(({ sk, madeAt }) => ({ member: sk, madeAt }));
+  const { items } = await ctx.core.query<Key & MemberState>({ ...range, limit }, "strong");
+  return items.map(({ sk, ...state }) => ({ member: sk, ...onlyState(state) }));
 }
 
 /** Updates a range's count. It never creates the post, group or account that holds the total. */

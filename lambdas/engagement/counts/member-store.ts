@@ -1,3 +1,4 @@
+import type { MemberState } from "../../contract/domain-events.ts";
 import type { PostId, UserKey } from "../../contract/ids.ts";
 import type { AggregatedType } from "../../contract/notifications.ts";
 import type { Population } from "../../contract/tasks.ts";
@@ -13,18 +14,21 @@ import type { Page } from "../../platform/dynamodb/table.ts";
 
 export type PostPopulation = Exclude<Population, { of: "followers" | "members" }>;
 
-export interface Member {
+export interface Member extends MemberState {
   /** A user's key, or any other string whose first characters are evenly distributed. */
   readonly member: string;
-  /** When a like or a repost was made, if it notifies. */
-  readonly madeAt?: number;
 }
 
 export interface Membership extends Pick<Member, "member"> {
   readonly population: PostPopulation;
 }
 
-export function populationOf(type: AggregatedType, id: PostId): PostPopulation {
+/** These fields of a row or a message, and no others. */
+export function onlyState({ madeAt, importedAt, choices }: MemberState = {}): MemberState {
+  return { madeAt, importedAt, choices };
+}
+
+export function populationOf(type: AggregatedType, id: PostId): PostPopulation & { of: "likes" | "reposts" } {
   return { of: type === "like" ? "likes" : "reposts", id };
 }
 
@@ -43,7 +47,11 @@ function partitionOf({ of, id }: PostPopulation, shard: string): string {
 
 /** `path` has at least one digit. */
 export function membersIn(population: PostPopulation, path: RangePath): Range {
-  return { pk: partitionOf(population, path.charAt(0)), between: boundsOf(path), only: "sk,madeAt" };
+  return {
+    pk: partitionOf(population, path.charAt(0)),
+    between: boundsOf(path),
+    only: "sk,madeAt,importedAt,choices",
+  };
 }
 
 export function memberKey({ population: { of, id }, member }: Membership): Key {
@@ -53,10 +61,10 @@ export function memberKey({ population: { of, id }, member }: Membership): Key {
 export async function writeMember(
   ctx: Context,
   membership: Membership,
-  state: Pick<Member, "madeAt"> | undefined,
+  state: MemberState | undefined,
 ): Promise<void> {
   const key = memberKey(membership);
-  await (state ? ctx.core.put({ ...key, kind: "member", madeAt: state.madeAt }) : ctx.core.delete(key));
+  await (state ? ctx.core.put({ ...key, kind: "member", ...onlyState(state) }) : ctx.core.delete(key));
 }
 
 /** Undefined for a row of any other kind. */

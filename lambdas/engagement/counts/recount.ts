@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import type { MemberState } from "../../contract/domain-events.ts";
 import type { Population } from "../../contract/tasks.ts";
 import type { Context } from "../../platform/context.ts";
 import { childrenOf, FAN, pathOf, type RangePath } from "../../platform/dynamodb/key-ranges.ts";
@@ -12,7 +13,7 @@ import {
   saveDueTime,
   saveRangeCount,
 } from "./count-store.ts";
-import { type Member, type Membership, writeMember } from "./member-store.ts";
+import { type Membership, writeMember } from "./member-store.ts";
 import { totalOfMembers, totalOfRanges } from "./totals.ts";
 
 /** A range with more members is split, which bounds what one recount reads. */
@@ -147,7 +148,7 @@ export async function recountAround(
 export async function setMember(
   ctx: CountContext,
   membership: Membership,
-  state: Pick<Member, "madeAt"> | undefined,
+  state: MemberState | undefined,
 ): Promise<void> {
   await writeMember(ctx, membership, state);
   await recountAround(ctx, membership.population, membership.member);

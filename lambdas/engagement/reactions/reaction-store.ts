@@ -12,6 +12,7 @@ import {
 import { asKind, newPostId, type PostId, type UserKey } from "../../contract/ids.ts";
 import type { Context } from "../../platform/context.ts";
 import { type Key, type Range, when } from "../../platform/dynamodb/expressions.ts";
+import type { Consistency } from "../../platform/dynamodb/table.ts";
 import { idRange } from "../../platform/paging/id-range.ts";
 import type { Source } from "../../platform/paging/source.ts";
 import { type Interactions, interactionKeys, interactionsPartition } from "./interaction-store.ts";
@@ -150,17 +151,26 @@ export async function listReactionRows(
   return (await ctx.core.query<ReactionRow>(range, "strong")).items;
 }
 
-/** The posts that a user likes, among their newest `limit` likes and reposts. Their private rows take up none of those. */
-export async function listLikes(ctx: Context, liker: UserKey, limit: number): Promise<PostId[]> {
+/** Those in force among a user's `limit` likes and reposts of the newest posts. Their private rows take up none of those. */
+export async function listReactions(
+  ctx: Context,
+  liker: UserKey,
+  limit: number,
+  consistency: Consistency,
+): Promise<ReactionRow[]> {
   const rows: ReactionRow[] = [];
   let range: Range = { pk: interactionsPartition(liker), descending: true, limit };
   for (let query = 0; query < PAST_PRIVATE.queries && rows.length < limit; query++) {
-    const { items, last } = await ctx.core.query<ReactionRow>(range, "eventual");
+    const { items, last } = await ctx.core.query<ReactionRow>(range, consistency);
     rows.push(...items.filter(isReaction));
     if (last === undefined) break;
     range = { ...range, after: last, limit: Math.max(PAST_PRIVATE.rows, 3 * (limit - rows.length)) };
   }
-  return likedPosts(rows.slice(0, limit));
+  return rows.slice(0, limit).filter(isInForce);
+}
+
+export async function listLikes(ctx: Context, liker: UserKey, limit: number): Promise<PostId[]> {
+  return likedPosts(await listReactions(ctx, liker, limit, "eventual"));
 }
 
 export function likedPostsSource(ctx: Context, liker: UserKey): Source {

@@ -96,7 +96,9 @@ test.each([
   await pipeline.drain();
 
   await ann.like(post);
-  await pipeline.drain(({ event }) => event.body?.includes(earlier > 0 ? "count.sum" : "like.changed"));
+  await pipeline.drain(({ event }) =>
+    event.body?.includes(earlier > 0 ? "count.sum" : "counted-row.changed"),
+  );
   const lost = { kind: "timeout", operation: "UpdateItem", times: 1, ...aimAt(post) };
   pipeline.setFaults({ rules: [lost, { ...lost, after: 1 }] });
   await pipeline.drain();
