@@ -50,6 +50,12 @@ export interface FanfareSettings {
   readonly socketShards?: 8 | 64 | 512;
 
   /**
+   * The kinds of like, as up to 12 emoji or short words. The first is a plain like.
+   * @default ["❤️", "👍", "🔥", "😂", "😮", "😢"]
+   */
+  readonly reactions?: readonly string[];
+
+  /**
    * The weight of a post's age in the ranked feed.
    * @default 1
    */

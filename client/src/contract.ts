@@ -186,9 +186,13 @@ export type LinkedPost = {
   created_at: string;
   edited_at: string | null;
   like_count: number;
+  /** Every kind of like with its count, the plain one first. They add up to `like_count`. */
+  reactions: Record<string, number>;
   reply_count: number;
   repost_count: number;
   liked: boolean;
+  /** The kind of the viewer's like. */
+  my_reaction: string | null;
   reposted: boolean;
   bookmarked: boolean;
   /** Whether the viewer has muted its author. */
@@ -223,6 +227,8 @@ export type Member = {
   following?: boolean | undefined;
   /** In a list of users: whether the viewer has asked to follow. */
   requested?: boolean | undefined;
+  /** In a list of a post's likers: the kind of their like. */
+  reaction?: string | undefined;
   role: "owner" | "admin" | "member" | "requested" | "invited" | "banned";
 };
 
@@ -250,6 +256,11 @@ export type NewGroup = {
   description?: string | null | undefined;
   avatar_media_id?: string | null | undefined;
   custom?: Record<string, unknown> | null | undefined;
+};
+
+export type NewLike = {
+  /** One of the keys of a post's `reactions`. By default, the first. */
+  reaction?: string | null | undefined;
 };
 
 /** A preview that the app has made. The server fetches nothing. */
@@ -374,9 +385,13 @@ export type Post = {
   created_at: string;
   edited_at: string | null;
   like_count: number;
+  /** Every kind of like with its count, the plain one first. They add up to `like_count`. */
+  reactions: Record<string, number>;
   reply_count: number;
   repost_count: number;
   liked: boolean;
+  /** The kind of the viewer's like. */
+  my_reaction: string | null;
   reposted: boolean;
   bookmarked: boolean;
   /** Whether the viewer has muted its author. */
@@ -677,6 +692,8 @@ export type UserCard = {
   following?: boolean | undefined;
   /** In a list of users: whether the viewer has asked to follow. */
   requested?: boolean | undefined;
+  /** In a list of a post's likers: the kind of their like. */
+  reaction?: string | undefined;
 };
 
 export type UserList = {

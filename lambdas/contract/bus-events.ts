@@ -71,6 +71,11 @@ export interface LikeDetail extends CommonDetail {
   readonly version: number;
 }
 
+export interface LikeKindDetail extends LikeDetail {
+  /** Null for a plain like, which names no kind. */
+  readonly reaction: string | null;
+}
+
 export interface FollowDetail extends CommonDetail {
   readonly follower_id: string;
   readonly followee_id: string;
@@ -142,7 +147,8 @@ export interface EventDetails {
   "post.created": WrittenPostDetail;
   "post.edited": WrittenPostDetail;
   "post.deleted": PostDetail;
-  "like.added": LikeDetail;
+  "like.added": LikeKindDetail;
+  "like.updated": LikeKindDetail;
   "like.removed": LikeDetail;
   "follow.added": FollowDetail;
   "follow.removed": FollowDetail;

@@ -11,6 +11,10 @@ export const limits = {
   contentWarningLength: 200,
   link: { urlLength: 2000, titleLength: 200, descriptionLength: 300 },
   poll: { minOptions: 2, maxOptions: 6, minSeconds: 5 * 60, maxSeconds: 30 * 86_400 },
+  /** The setting `reactions`. Unlike the other lengths, a kind's is in UTF-16 code units. */
+  reactions: { kinds: 12, length: 16 },
+  /** Of one user, or of one group. */
+  pins: 5,
   bioLength: 500,
   customBytes: 4096,
   customDepth: 8,

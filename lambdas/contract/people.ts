@@ -13,10 +13,12 @@ export const userCard = z
     avatar_url: z.string().nullable(),
     following: z.boolean().optional().describe("In a list of users: whether the viewer follows this one."),
     requested: z.boolean().optional().describe("In a list of users: whether the viewer has asked to follow."),
+    reaction: z.string().optional().describe("In a list of a post's likers: the kind of their like."),
   })
   .meta({ id: "UserCard" });
 
 export const user = userCard
+  .omit({ reaction: true })
   .extend({
     following: z.boolean().describe("Whether the viewer follows this user."),
     avatar: avatar.nullable(),
@@ -73,7 +75,7 @@ export const thresholdOverride = z
   .meta({ id: "ThresholdOverride" });
 
 export type UserCard = z.output<typeof userCard>;
-export type ListedUser = Required<UserCard>;
+export type ListedUser = Required<Omit<UserCard, "reaction">>;
 export type ProfileUpdate = z.output<typeof profileUpdate>;
 export type User = z.output<typeof user>;
 export type UserList = z.output<typeof userList>;

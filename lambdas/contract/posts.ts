@@ -89,6 +89,7 @@ const scoreParts = z
 /** What a post says about its viewer, which nobody else may learn from it. */
 export const viewerFields = {
   liked: z.boolean(),
+  my_reaction: z.string().nullable().describe("The kind of the viewer's like."),
   reposted: z.boolean(),
   bookmarked: z.boolean(),
   muted: z.boolean().describe("Whether the viewer has muted its author."),
@@ -124,6 +125,9 @@ const postFields = {
   created_at: timestamp,
   edited_at: timestamp.nullable(),
   like_count: z.int(),
+  reactions: z
+    .record(z.string(), z.int())
+    .describe("Every kind of like with its count, the plain one first. They add up to `like_count`."),
   reply_count: z.int(),
   repost_count: z.int(),
   ...viewerFields,

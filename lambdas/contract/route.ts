@@ -26,6 +26,8 @@ export interface Route {
   /** By lower-case name. */
   readonly headers?: z.ZodObject;
   readonly body?: z.ZodType;
+  /** Set if the body may be left out or null, which then stands for `{}`. */
+  readonly bodyIsOptional?: true;
   /** Set if the body may be larger than the usual limit. */
   readonly bodyBytes?: number;
   /** Fields of the body that only a server may set. From anyone else they are refused, unless null. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { kindsOfLike } from "./reactions.ts";
 import { trendSettings } from "./trending.ts";
 
 const DAY_SECONDS = 86_400;
@@ -19,6 +20,7 @@ export const settingsSchema = z.strictObject({
   unitsPerMinute: z.int().min(0).default(30_000),
   maxConcurrentRebuilds: z.int().min(1).default(200),
   socketShards: z.literal([8, 64, 512]).default(8),
+  reactions: kindsOfLike,
   rankRecencyWeight: weight.default(1),
   rankAffinityWeight: weight.default(1),
   rankEngagementWeight: weight.default(1),

@@ -124,6 +124,7 @@ export class NotificationLoader {
       relationships,
       liked: false,
       reposted: false,
+      kindsOfLike: this.ctx.settings.reactions,
     };
   }
 

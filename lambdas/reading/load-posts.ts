@@ -28,6 +28,8 @@ export interface LoadedPost<Stored = StoredPost> extends PostFacts<Stored>, Repl
   /** What the viewer has done with it. It is loaded only for a post that is to be shown. */
   readonly interactions?: Interactions;
   readonly mutedWords?: WordMatcher;
+  /** The setting `reactions`. */
+  readonly kindsOfLike: readonly string[];
   /** The post that it quotes or reposts. */
   readonly original?: LoadedPost;
   /** For a repost of a post that is not public: the original, with the reposter's relationships. */
@@ -73,6 +75,7 @@ async function withFacts(
       relationships: viewer.knownRelationships(author) ?? relationshipsTo(author),
       liked: false,
       reposted: false,
+      kindsOfLike: viewer.ctx.settings.reactions,
     };
   });
 }

@@ -21,6 +21,7 @@ import { isPublic, settingsOf } from "../posts/store/post.ts";
 import { extrasOf } from "../posts/store/post-body.ts";
 import type { VisibleGroup, VisibleNotification, VisiblePost, VisibleUser } from "./filter.ts";
 import type { ProfileFacts } from "./load-users.ts";
+import { presentLikes } from "./present-engagement.ts";
 import { replyRefusalOf, threadSettingsOf } from "./reply-rule.ts";
 import { isOpenToAll } from "./visibility.ts";
 
@@ -63,7 +64,7 @@ function canReply({ item }: VisiblePost): boolean {
 
 export function presentPost(visible: VisiblePost): Post {
   const { item } = visible;
-  const { post, thread, relationships, liked, reposted, original, visibleGroup } = item;
+  const { post, thread, relationships, reposted, original, visibleGroup } = item;
   // A reply's writer sees it whatever the blocks, so `thread` was not told of theirs.
   const restricted = !isOpenToAll(item) || (relationships.has("self") && item.isBlockedFromThread === true);
   // Images are served by the post's own copy of its audience, which lags the accounts. So check both.
@@ -97,11 +98,10 @@ export function presentPost(visible: VisiblePost): Post {
     original: original ? presentPost(original) : null,
     created_at: new Date(createdAtOf(post.id)).toISOString(),
     edited_at: post.editedAt ? new Date(post.editedAt).toISOString() : null,
-    // A count lags a little, and a liked post with 0 likes would look broken.
-    like_count: Math.max(post.count ?? 0, Number(liked)),
+    ...presentLikes(visible),
     reply_count: post.replyCount ?? 0,
+    // A count lags a little, and a reposted post with 0 reposts would look broken.
     repost_count: Math.max(post.repostCount ?? 0, Number(reposted)),
-    liked,
     reposted,
     bookmarked: isBookmarked(item.interactions ?? []),
     muted: relationships.has("mute"),

@@ -115,7 +115,11 @@ function operationOf(operationId: string, route: Route): Operation {
     tags: [tags[operationId in notificationRoutes ? "notifications" : route.servedBy].name],
     security: securityOf(route),
     parameters: parameters.length > 0 ? parameters : undefined,
-    requestBody: route.body && { description: bodyRuleOf(route), required: true, content: json(route.body) },
+    requestBody: route.body && {
+      description: bodyRuleOf(route),
+      required: !route.bodyIsOptional,
+      content: json(route.body),
+    },
     responses: { ...failureResponsesOf(route), ...declaredResponsesOf(route) },
     "x-problem-codes": problemCodesOf(route),
   };

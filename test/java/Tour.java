@@ -74,7 +74,7 @@ public class Tour {
 
   static void react(ApiClient ann, ApiClient bob, String postId) throws Exception {
     PostsApi posts = new PostsApi(bob);
-    posts.likePost(postId);
+    posts.likePost(postId, null);
     posts.createPost(new NewPost().text("Well done").replyTo(postId), null);
     seen.put("quote", posts.createPost(new NewPost().text("Look").quoteOf(postId), null));
     seen.put("replies", eventually(() -> posts.listReplies(postId, null, null).getItems(), hasSize(1)));

@@ -1,3 +1,5 @@
+import { type UserKey, userKeyOf } from "../../contract/ids.ts";
+import { shownKind } from "../../contract/reactions.ts";
 import { routes } from "../../contract/routes.ts";
 import { listReactors } from "../../engagement/counts/member-store.ts";
 import { likedPostsSource } from "../../engagement/reactions/reaction-store.ts";
@@ -23,17 +25,22 @@ function reactorList(
     const viewer = await signInViewer(ctx, caller);
     const target = await findTarget(viewer, params.post_id);
     const { id } = target.item.post;
-    const source: UserSource = async (span) =>
-      maySeeReactions(target) ? listReactors(ctx, { of, id }, span) : { items: [] };
-    return {
-      status: 200,
-      body: await pageOfUsers(
-        ctx,
-        viewer.relationships,
-        { name: `${of} ${id}`, source, aspect: "card" },
-        query,
-      ),
+    const kinds = new Map<UserKey, string>();
+    const source: UserSource = async (span) => {
+      if (!maySeeReactions(target)) return { items: [] };
+      const { items, last } = await listReactors(ctx, { of, id }, span);
+      for (const { member, choices } of of === "likes" ? items : [])
+        kinds.set(member, shownKind(ctx.settings.reactions, choices?.[0]));
+      return { items: items.map(({ member }) => member), last };
     };
+    const page = await pageOfUsers(
+      ctx,
+      viewer.relationships,
+      { name: `${of} ${id}`, source, aspect: "card" },
+      query,
+    );
+    const items = page.items.map((card) => ({ ...card, reaction: kinds.get(userKeyOf(card.user_id)) }));
+    return { status: 200, body: { ...page, items } };
   });
 }
 

@@ -1,6 +1,7 @@
 import { pageQuery } from "../fields.ts";
 import { userList } from "../people.ts";
 import { postList } from "../posts.ts";
+import { newLike } from "../reactions.ts";
 import type { Route } from "../route.ts";
 import { byPost } from "./params.ts";
 
@@ -12,7 +13,9 @@ export const reactionRoutes = {
     ...reaction,
     method: "POST",
     path: "/v1/posts/{post_id}/like",
-    summary: "Like a post",
+    summary: "Like a post, or change the kind of that like",
+    body: newLike,
+    bodyIsOptional: true,
     problems: ["not_found", "forbidden", "blocked"],
   },
   unlikePost: {

@@ -27,6 +27,7 @@ export const likeCount: Count<ReactionRow> = {
   keys: reactionKeys.like,
   stateOf: (row) => ({
     ...timesOf(row, row.importedMadeAt ?? createdAtOf(reactionOf(row).postId)),
+    choices: row.reaction === undefined ? undefined : [row.reaction],
   }),
 };
 

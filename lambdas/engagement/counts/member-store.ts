@@ -79,12 +79,12 @@ export async function listReactors(
   ctx: Context,
   population: PostPopulation & { of: "likes" | "reposts" },
   span: { after?: string; limit: number },
-): Promise<Page<UserKey>> {
+): Promise<Page<Member & { member: UserKey }>> {
   const shards = shardsFrom(span.after);
-  const { items, last } = await queryShards(
+  const { items, last } = await queryShards<Key & MemberState>(
     ctx.core,
     shards.map((shard) => partitionOf(population, shard)),
     span,
   );
-  return { items: items.map(({ sk }) => sk as UserKey), last };
+  return { items: items.map(({ sk, choices }) => ({ member: sk as UserKey, choices })), last };
 }

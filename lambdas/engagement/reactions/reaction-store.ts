@@ -32,6 +32,8 @@ export interface ReactionRow extends UserRow, Pick<RowIds, "likerId"> {
   readonly repostId?: PostId;
   /** When it was made. One that is soon made again keeps this time. An imported one has none. */
   readonly madeAt?: number;
+  /** The kind of like, if the user named one. */
+  readonly reaction?: string;
 }
 
 /** How many queries a list of likes makes to get past private rows, and the rows that one read unit holds. */
@@ -59,9 +61,13 @@ export function reactionAmong(interactions: Interactions, type: ReactionType): R
   return interactions.find((row) => isInForce(row) && reactionKeys[type].matches(row));
 }
 
-export async function like(ctx: Context, liker: Account, postId: PostId): Promise<void> {
+export async function like(ctx: Context, liker: Account, postId: PostId, reaction?: string): Promise<void> {
   const key = reactionKey({ type: "like", user: liker.key, postId });
-  const change = { kind: "like", inForce: true, fields: idsForBus({ likerId: liker.userId }) } as const;
+  const change = {
+    kind: "like",
+    inForce: true,
+    fields: { reaction, ...idsForBus({ likerId: liker.userId }) },
+  } as const;
   const madeAt = Date.now();
   const fields = { ...change.fields, madeAt, endedAt: undefined };
   const isNew = when`attribute_not_exists(#pk) OR #state = ${"ended"} AND (attribute_not_exists(#endedAt) OR #endedAt <= ${madeAt - REPEAT_WINDOW_MS})`;
@@ -75,7 +81,7 @@ export async function like(ctx: Context, liker: Account, postId: PostId): Promis
  */
 async function undoReaction(ctx: Context, writer: Writer, reaction: Reaction): Promise<void> {
   const key = reactionKey(reaction);
-  const change = { kind: reaction.type, inForce: false, fields: { likerId: undefined } };
+  const change = { kind: reaction.type, inForce: false, fields: { likerId: undefined, reaction: undefined } };
   const endedAt = Date.now();
   const row = await setUserRow<ReactionRow>(ctx, writer, key, {
     ...change,

@@ -40,17 +40,19 @@ export function checkedBodyOf(
 ): unknown {
   if (route.method === "GET") return undefined;
   const bytes = Buffer.from(body, isBase64Encoded ? "base64" : "utf8");
-  if (!route.body && bytes.toString().trim() === "") return undefined;
+  const isEmpty = (): boolean => bytes.toString().trim() === "";
+  if (!route.body && isEmpty()) return undefined;
 
-  const json = jsonOf(bytes, route.bodyBytes);
+  const given = route.bodyIsOptional && isEmpty() ? null : jsonOf(bytes, route.bodyBytes);
+  const json = route.bodyIsOptional ? (given ?? {}) : given;
   const schema = route.body ?? noFields;
   refuseFields(
     unknownFields(json, [schema, ...echoedSchemasOf(route)]),
     "is not a field that this route takes",
   );
   if (!caller?.isServer) {
-    const given = (route.serverFields ?? []).filter((field) => (Object(json)[field] ?? null) !== null);
-    refuseFields(given, "can be set only with the server role");
+    const reserved = (route.serverFields ?? []).filter((field) => (Object(json)[field] ?? null) !== null);
+    refuseFields(reserved, "can be set only with the server role");
   }
   const result = schema.safeParse(json);
   if (result.error) throw new Problem("invalid_request", describeIssues(result.error, "body"));

@@ -1,6 +1,7 @@
 import { envNames } from "../../../lambdas/contract/env.ts";
 import { createdAtOf, type PostId } from "../../../lambdas/contract/ids.ts";
 import type { Post } from "../../../lambdas/contract/posts.ts";
+import { kindsOfLike, shownKind } from "../../../lambdas/contract/reactions.ts";
 import { groupBy } from "../../../lambdas/platform/batching.ts";
 import type { Context } from "../../../lambdas/platform/context.ts";
 import { CacheConnection } from "../../../lambdas/posts/cache/valkey/connection.ts";
@@ -10,6 +11,10 @@ import { keys, type PostItem } from "./items.ts";
 const cacheUrl = process.env[envNames.cacheUrl];
 const cache = cacheUrl ? new CacheConnection(new URL(cacheUrl)) : undefined;
 const cacheKey = (id: PostId): string => `{${slotOf(id)}}${id}`;
+
+const kinds = kindsOfLike.parse(undefined);
+const PLAIN = shownKind(kinds, undefined);
+const NO_LIKES = Object.fromEntries(kinds.map((kind) => [kind, 0]));
 
 export async function forgetCached(id: PostId): Promise<void> {
   await cache?.attempt((cluster) => cluster.del(cacheKey(id)));
@@ -66,6 +71,8 @@ export function present(
     created_at: new Date(createdAtOf(sk)).toISOString(),
     edited_at: null,
     like_count: likes,
+    reactions: { ...NO_LIKES, [PLAIN]: likes },
     liked,
+    my_reaction: liked ? PLAIN : null,
   };
 }
