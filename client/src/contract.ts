@@ -168,6 +168,7 @@ export type LinkedPost = {
   /** Show it in place of all the post's content until that is opened. */
   content_warning: string | null;
   link: Link | null;
+  poll: Poll | null;
   reply_to: string | null;
   /** The first post of its thread. Null unless it is a reply. */
   root_id: string | null;
@@ -313,6 +314,10 @@ export type NewReport = {
   comment?: string | null | undefined;
 };
 
+export type NewVote = {
+  choices: Array<number>;
+};
+
 export type Notification = {
   /** Opaque. It holds the entry's position when it was listed, and may differ in a later list. */
   id: string;
@@ -352,6 +357,21 @@ export type NotificationSwitches = {
   group_accepted?: boolean | undefined;
 };
 
+export type Poll = {
+  options: Array<PollOption>;
+  voters: number;
+  multiple: boolean;
+  closes_at: string;
+  closed: boolean;
+  /** The indexes of the options that the viewer has voted for. */
+  my_choices: Array<number>;
+};
+
+export type PollOption = {
+  text: string;
+  votes: number;
+};
+
 export type Post = {
   post_id: string;
   /** `post`, `reply` or `repost`. */
@@ -367,6 +387,7 @@ export type Post = {
   /** Show it in place of all the post's content until that is opened. */
   content_warning: string | null;
   link: Link | null;
+  poll: Poll | null;
   reply_to: string | null;
   /** The first post of its thread. Null unless it is a reply. */
   root_id: string | null;
@@ -493,6 +514,7 @@ export type RecommendedPost = {
   /** Show it in place of all the post's content until that is opened. */
   content_warning: string | null;
   link: Link | null;
+  poll: Poll | null;
   reply_to: string | null;
   /** The first post of its thread. Null unless it is a reply. */
   root_id: string | null;
@@ -511,9 +533,13 @@ export type RecommendedPost = {
   created_at: string;
   edited_at: string | null;
   like_count: number;
+  /** Every kind of like with its count, the plain one first. They add up to `like_count`. */
+  reactions: Record<string, number>;
   reply_count: number;
   repost_count: number;
   liked: boolean;
+  /** The kind of the viewer's like. */
+  my_reaction: string | null;
   reposted: boolean;
   bookmarked: boolean;
   /** Whether the viewer has muted its author. */

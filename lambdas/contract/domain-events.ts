@@ -101,7 +101,7 @@ export const queuedEvent = z.discriminatedUnion("type", [
   /** A user's row that is counted on a post. */
   z.object({
     type: z.literal("counted-row.changed"),
-    of: z.enum(["likes", "reposts"]),
+    of: z.enum(["likes", "reposts", "votes"]),
     user: userKey,
     postId,
     /** What its member's row should hold, or null for no row. If absent, the user's row is read. */

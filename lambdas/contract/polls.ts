@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { label } from "./fields.ts";
+import { label, timestamp } from "./fields.ts";
 import { limits } from "./limits.ts";
 
 const { minOptions, maxOptions, minSeconds, maxSeconds } = limits.poll;
@@ -32,6 +32,31 @@ export const repeatedPoll = z
     multiple: z.boolean().nullish(),
   })
   .meta({ id: "RepeatedPoll", description: "It cannot be changed." });
+
+export const poll = z
+  .object({
+    options: z.array(z.object({ text: z.string(), votes: z.int() }).meta({ id: "PollOption" })),
+    voters: z.int(),
+    multiple: z.boolean(),
+    closes_at: timestamp,
+    closed: z.boolean(),
+    my_choices: z.array(z.int()).describe("The indexes of the options that the viewer has voted for."),
+  })
+  .meta({ id: "Poll" });
+
+const OPTION_INDEX = "must be the index of an option, from 0";
+
+export const choices = z
+  .array(
+    z
+      .int(OPTION_INDEX)
+      .min(0, OPTION_INDEX)
+      .max(maxOptions - 1, OPTION_INDEX),
+  )
+  .min(1, "must name an option")
+  .refine((indexes) => new Set(indexes).size === indexes.length, "must not name an option twice");
+
+export const newVote = z.object({ choices }).meta({ id: "NewVote" });
 
 export type NewPoll = z.output<typeof newPoll>;
 export type RepeatedPoll = z.output<typeof repeatedPoll>;

@@ -23,7 +23,7 @@ import { image } from "./images.ts";
 import { limits } from "./limits.ts";
 import { link, newLink } from "./links.ts";
 import { userCard } from "./people.ts";
-import { newPoll, repeatedPoll } from "./polls.ts";
+import { newPoll, poll, repeatedPoll } from "./polls.ts";
 import { isBlank } from "./visible-text.ts";
 
 /** The fields of a new post that the API and producers' stream records share. */
@@ -111,6 +111,7 @@ const postFields = {
     .nullable()
     .describe("Show it in place of all the post's content until that is opened."),
   link: link.nullable(),
+  poll: poll.nullable(),
   reply_to: z.string().nullable(),
   root_id: z.string().nullable().describe("The first post of its thread. Null unless it is a reply."),
   quote_of: z.string().nullable(),

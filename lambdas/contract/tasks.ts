@@ -6,11 +6,11 @@ const hops = z.int().default(0);
 
 const block = z.object({ blocker: userKey, blocked: userKey, version: z.int() });
 
-/** What a count counts: the followers of a user, the members of a group, or the likes, reposts or replies of a post. */
+/** What a count counts: the followers of a user, the members of a group, or the likes, reposts, replies or votes of a post. */
 const population = z.discriminatedUnion("of", [
   z.object({ of: z.literal("followers"), id: userKey }),
   z.object({ of: z.literal("members"), id: groupId }),
-  z.object({ of: z.enum(["likes", "reposts", "replies"]), id: postId }),
+  z.object({ of: z.enum(["likes", "reposts", "replies", "votes"]), id: postId }),
 ]);
 
 /**

@@ -8,6 +8,7 @@ import { muteThread, unmuteThread } from "../api/preferences/mute-thread.ts";
 import { bookmarkPost, listBookmarks, unbookmarkPost } from "../api/reactions/bookmarks.ts";
 import { listLikers, listMyLikes, listReposters } from "../api/reactions/list-reactions.ts";
 import { likePost, repostPost, unlikePost, unrepostPost } from "../api/reactions/react.ts";
+import { vote, withdrawVote } from "../api/reactions/vote.ts";
 import { createReport } from "../api/reports/create-report.ts";
 import { searchPosts } from "../api/search/search-posts.ts";
 import { hideReply, unhideReply } from "../api/threads/hide-reply.ts";
@@ -43,6 +44,8 @@ export const handler = httpHandler(ctx, [
   bookmarkPost,
   unbookmarkPost,
   listBookmarks,
+  vote,
+  withdrawVote,
   listReplies,
   listAncestors,
   hideReply,

@@ -2,6 +2,8 @@ import type { Post } from "../contract/posts.ts";
 import { shownKind } from "../contract/reactions.ts";
 import { rangeCountOf } from "../engagement/counts/count-store.ts";
 import { reactionAmong } from "../engagement/reactions/reaction-store.ts";
+import { choicesAmong } from "../engagement/reactions/vote-store.ts";
+import { closingTimeOf } from "../posts/store/post-body.ts";
 import type { VisiblePost } from "./filter.ts";
 
 // The fields of a post that rest on its counts. These lag, so each allows for what the viewer has just done.
@@ -33,5 +35,33 @@ export function presentLikes({
     reactions: Object.fromEntries(byKind),
     liked: Boolean(like),
     my_reaction: own ?? null,
+  };
+}
+
+/** A count from before the viewer's vote cannot hold that vote, so it is added here in place of their last. */
+export function presentPoll({ item: { post, interactions = [] } }: VisiblePost): Post["poll"] {
+  if (!post.poll) return null;
+  const { count = 0, countChoices, countVersion = 0 } = rangeCountOf(post, { of: "votes", id: post.id }, "");
+  const { current, counted } = choicesAmong(interactions, countVersion);
+  // A later count may have missed it too, but a vote must never show as none.
+  const withOwn = (total: number, isCurrent: boolean, isCounted: boolean): number =>
+    Math.max(total - Number(isCounted), 0) + Number(isCurrent);
+  const byChoice = new Map(countChoices);
+  const options = post.poll.options.map((text, index) => ({
+    text,
+    votes: withOwn(byChoice.get(index) ?? 0, current.includes(index), counted.includes(index)),
+  }));
+  const closesAt = closingTimeOf(post.id, post.poll);
+  const multiple = post.poll.multiple ?? false;
+  const votes = options.map((option) => option.votes);
+  return {
+    options,
+    voters: multiple
+      ? Math.max(withOwn(count, current.length > 0, counted.length > 0), ...votes)
+      : votes.reduce((sum, each) => sum + each),
+    multiple,
+    closes_at: new Date(closesAt).toISOString(),
+    closed: Date.now() >= closesAt,
+    my_choices: [...current],
   };
 }

@@ -21,7 +21,7 @@ import { isPublic, settingsOf } from "../posts/store/post.ts";
 import { extrasOf } from "../posts/store/post-body.ts";
 import type { VisibleGroup, VisibleNotification, VisiblePost, VisibleUser } from "./filter.ts";
 import type { ProfileFacts } from "./load-users.ts";
-import { presentLikes } from "./present-engagement.ts";
+import { presentLikes, presentPoll } from "./present-engagement.ts";
 import { replyRefusalOf, threadSettingsOf } from "./reply-rule.ts";
 import { isOpenToAll } from "./visibility.ts";
 
@@ -87,6 +87,7 @@ export function presentPost(visible: VisiblePost): Post {
     custom: post.custom ? rawJson(post.custom) : null,
     content_warning,
     link: link && { ...link, image: linkImage ?? null },
+    poll: presentPoll(visible),
     reply_to: post.replyTo ?? null,
     root_id: (post.root ?? thread?.root)?.id ?? null,
     quote_of: post.quoteOf ?? null,

@@ -25,6 +25,7 @@ import type { RecordType } from "./record-type.ts";
 import { reportClaimRecord, reportRecord } from "./report.ts";
 import { repostRecord } from "./repost.ts";
 import { blocklistRecord, hiddenTagRecord, thresholdRecord } from "./settings.ts";
+import { voteRecord } from "./vote.ts";
 import { workingData } from "./working-data.ts";
 
 /** An erasure goes through them in this order. Posts come first, so that they are gone before the blocks that hid them. */
@@ -33,6 +34,7 @@ const listed: readonly RecordType[] = [
   likeRecord,
   repostRecord,
   bookmarkRecord,
+  voteRecord,
   followRecord,
   followerRecord,
   requestRecord,

@@ -4,7 +4,7 @@ import { memberKeys } from "../engagement/counts/member-store.ts";
 import { checkOfWrite } from "./derived-row.ts";
 import type { RecordType } from "./record-type.ts";
 
-/** One like, repost or reply, filed under its post to be counted. */
+/** One like, repost, vote or reply, filed under its post to be counted. */
 export const memberRecord: RecordType = {
   kind: "member",
   keys: Object.values(memberKeys),

@@ -114,7 +114,7 @@ export function eventsOfPost(previous: StoredPost | undefined, post: StoredPost,
 }
 
 export function repairsOfPost(post: StoredPost): UpkeepMessage[] {
-  const recounts = (["likes", "reposts", "replies"] as const)
+  const recounts = (["likes", "reposts", "replies", "votes"] as const)
     .map((of) => ({ of, id: post.id }))
     .filter((population) => rangeCountOf(post, population, "").count)
     .map((population): Task => ({ type: "count.recount", population, path: "" }));

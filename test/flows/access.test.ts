@@ -36,6 +36,9 @@ const expected = {
   bookmarkPost: hiddenByBlock(204),
   unbookmarkPost: signedIn(204),
   listBookmarks: signedIn(200),
+  // The post has no poll.
+  vote: hiddenByBlock(400),
+  withdrawVote: signedIn(204),
   listReplies: signedIn(200),
   listAncestors: signedIn(200),
   // The post is no reply.
@@ -138,6 +141,7 @@ function send(client, { method, path, body }, owner, { post, group }, headers) {
     words: [],
     access: "secret",
     role: "owner",
+    choices: [0],
     post_id: post.post_id,
   };
   return client[method.toLowerCase()](

@@ -1,5 +1,6 @@
 import { pageQuery } from "../fields.ts";
 import { userList } from "../people.ts";
+import { newVote } from "../polls.ts";
 import { postList } from "../posts.ts";
 import { newLike } from "../reactions.ts";
 import type { Route } from "../route.ts";
@@ -88,5 +89,20 @@ export const reactionRoutes = {
     summary: "List the caller's bookmarks, most recently saved first",
     query: pageQuery,
     responses: { 200: postList },
+  },
+  vote: {
+    ...reaction,
+    method: "PUT",
+    path: "/v1/posts/{post_id}/vote",
+    summary: "Vote in a post's poll, in place of any earlier vote",
+    body: newVote,
+    problems: ["not_found", "forbidden", "blocked", "poll_closed"],
+  },
+  withdrawVote: {
+    ...reaction,
+    method: "DELETE",
+    path: "/v1/posts/{post_id}/vote",
+    summary: "Withdraw a vote",
+    problems: ["not_found", "poll_closed"],
   },
 } as const satisfies Record<string, Route>;

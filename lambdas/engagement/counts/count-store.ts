@@ -37,13 +37,14 @@ const FIELDS = [
   "recountDueAt",
 ] as const;
 
-/** A post carries three counts, so two of them have a prefix: `replyCount`, `replyCountVersion` and so on. */
+/** A post carries several counts, so all but its likes have a prefix: `replyCount`, `replyCountVersion` and so on. */
 const PREFIXES: Record<Population["of"], string> = {
   followers: "",
   members: "",
   likes: "",
   reposts: "repost",
   replies: "reply",
+  votes: "vote",
 };
 
 function attributeOf({ of }: Population, path: RangePath, field: keyof RangeCount): string {

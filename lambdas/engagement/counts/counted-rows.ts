@@ -3,6 +3,7 @@ import type { EventOf, MemberState } from "../../contract/domain-events.ts";
 import { createdAtOf } from "../../contract/ids.ts";
 import type { Key } from "../../platform/dynamodb/expressions.ts";
 import { type ReactionRow, reactionKeys, reactionOf } from "../reactions/reaction-store.ts";
+import { type VoteRow, voteKeys } from "../reactions/vote-store.ts";
 
 /** One user's row that is counted on one post. */
 export type CountedRow = Pick<EventOf<"counted-row.changed">, "of" | "user" | "postId">;
@@ -37,7 +38,17 @@ const repostCount: Count<ReactionRow> = {
   stateOf: (row) => timesOf(row, createdAtOf(row.repostId ?? reactionOf(row).postId)),
 };
 
-export const counts: Record<CountedRow["of"], Count<Key>> = { likes: likeCount, reposts: repostCount };
+export const voteCount: Count<VoteRow> = {
+  of: "votes",
+  keys: voteKeys,
+  stateOf: ({ choices }) => ({ choices }),
+};
+
+export const counts: Record<CountedRow["of"], Count<Key>> = {
+  likes: likeCount,
+  reposts: repostCount,
+  votes: voteCount,
+};
 
 /** Undefined for a row that is not to be counted. */
 export function memberStateOf<Row extends UserRow>(

@@ -9,7 +9,7 @@ import { boundsOf, pathOf, type RangePath, shardsFrom } from "../../platform/dyn
 import { queryShards } from "../../platform/dynamodb/sharded-query.ts";
 import type { Page } from "../../platform/dynamodb/table.ts";
 
-// What a count counts: a post's likes, reposts or live replies. Each is a member, with one row. A post's members are
+// What a count counts: a post's likes, reposts, votes or live replies. Each is a member, with one row. A post's members are
 // spread over eight partitions, in the order of their keys.
 
 export type PostPopulation = Exclude<Population, { of: "followers" | "members" }>;
@@ -39,6 +39,7 @@ export const memberKeys = {
   likes: formatOf("likers"),
   reposts: formatOf("reposters"),
   replies: formatOf("repliers"),
+  votes: formatOf("voters"),
 };
 
 function partitionOf({ of, id }: PostPopulation, shard: string): string {

@@ -6,6 +6,7 @@ import type { ImagePath } from "../../media/storage/image-paths.ts";
 import type { ImportedFile } from "../../media/storage/imported-files.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Key, Range } from "../../platform/dynamodb/expressions.ts";
+import type { Poll } from "../../posts/store/post.ts";
 import type { ImageLine } from "./line-fields.ts";
 
 // How records become lines of an export's files, and back. docs/moving-data.md describes the lines, which are as
@@ -34,6 +35,13 @@ export interface Place {
   readonly line?: number;
 }
 
+/** What the lines of other files depend on in a post. */
+export interface NamedPost {
+  readonly id: PostId;
+  readonly deleted?: boolean;
+  readonly poll?: Pick<Poll, "options" | "multiple">;
+}
+
 /** Takes note of one line, before anything is written. */
 export interface LineCheck {
   readonly ctx: Context;
@@ -41,6 +49,8 @@ export interface LineCheck {
   namesUser(userId: string | null | undefined): void;
   /** For the field `post_id`. */
   namesPost(name: string | null | undefined): void;
+  /** The post of this name in the files, or else in the stack. Only for a file that is imported after the posts. */
+  findPost(name: string): Promise<NamedPost | undefined>;
   /** For the field `group_id`. */
   namesGroup(name: string | null | undefined): void;
   /** Once all lines are read, this one is refused with `cause` unless some line provides `name`. */

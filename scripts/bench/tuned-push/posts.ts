@@ -46,6 +46,7 @@ export function present(
     custom: null,
     content_warning: null,
     link: null,
+    poll: null,
     reply_to: null,
     root_id: null,
     quote_of: null,

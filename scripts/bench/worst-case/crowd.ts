@@ -2,7 +2,14 @@ import { indexNames } from "../../../lambdas/accounts/discovery/search-store.ts"
 import { followOf } from "../../../lambdas/accounts/graph/follows.ts";
 import { requestKeys } from "../../../lambdas/accounts/graph/request-store.ts";
 import { claimHandle } from "../../../lambdas/accounts/profiles/handles.ts";
-import { asKind, newPostId, type PostId, type UserKey, userKeyOf } from "../../../lambdas/contract/ids.ts";
+import {
+  asKind,
+  authorOf,
+  newPostId,
+  type PostId,
+  type UserKey,
+  userKeyOf,
+} from "../../../lambdas/contract/ids.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
 import { memberKey } from "../../../lambdas/engagement/counts/member-store.ts";
 import { setBookmark } from "../../../lambdas/engagement/reactions/bookmark-store.ts";
@@ -11,7 +18,7 @@ import { threadKey } from "../../../lambdas/engagement/threads/thread-store.ts";
 import { inParallel } from "../../../lambdas/platform/batching.ts";
 import type { Context } from "../../../lambdas/platform/context.ts";
 import { writeDerivedRows } from "../../../lambdas/platform/dynamodb/derived-rows.ts";
-import { accountOf, largestBody, storePosts } from "./items.ts";
+import { accountOf, largestBody, storePosts, widest } from "./items.ts";
 
 /** The shortest handles, so that a text holds as many as it can. */
 const formerHandles = Array.from({ length: limits.textLength / 5 }, (_, n) => (36 ** 2 + n).toString(36));
@@ -31,6 +38,8 @@ export interface CrowdedPosts {
   readonly popular: PostId;
   /** The last of a chain of replies that is longer than a page. */
   readonly deepest: PostId;
+  /** The largest post with a poll, which is open. */
+  readonly poll: PostId;
   /** It has a page of replies, and each of those has more than a nested list gets through. */
   readonly forked: PostId;
   readonly quotes: readonly PostId[];
@@ -118,5 +127,12 @@ export async function gatherCrowd(ctx: Context, cast: Cast, popular: PostId): Pr
   await inParallel([...formerHandles.entries()], ([n, handle]) =>
     claimHandle(ctx, keys[n] as UserKey, handle),
   );
-  return { popular, deepest: chain[0] as PostId, forked, quotes };
+
+  const poll = newPostId(authorOf(popular), Date.now() - 1000);
+  const options = Array.from({ length: limits.poll.maxOptions }, (_, n) => widest(limits.labelLength - n));
+  await storePosts(ctx, [poll], () => ({
+    ...largestBody,
+    poll: { options, seconds: limits.poll.maxSeconds },
+  }));
+  return { popular, poll, deepest: chain[0] as PostId, forked, quotes };
 }

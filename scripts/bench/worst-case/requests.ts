@@ -202,6 +202,8 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
   bookmarkPost: onLargestPost,
   unbookmarkPost: onLargestPost,
   listBookmarks: { ...pastQuotes, call: () => ({ query: fullPage }) },
+  vote: { call: ({ crowded }) => ({ params: { post_id: crowded.poll }, body: { choices: [0] } }) },
+  withdrawVote: { call: ({ crowded }) => ({ params: { post_id: crowded.poll } }) },
   listMyLikes: { ...pastQuotes, call: () => ({ query: fullPage }) },
   listReplies: [
     { what: "past 300 of the largest quotes, by blocked accounts", atMost: 7000, call: ofPost("popular") },

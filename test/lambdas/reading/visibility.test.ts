@@ -114,6 +114,7 @@ const reads = [
   ["listMyLikes", () => ({})],
   ["listBookmarks", () => ({})],
   ["bookmarkPost", aboutFoesPost()],
+  ["vote", aboutFoesPost({ body: { choices: [0] } })],
   ["getUserByHandle", () => ({ params: { handle: "the_foe" } })],
   ["searchUsers", () => ({ query: { q: "the" } })],
   ["listFollowRequests", () => ({})],

@@ -21,6 +21,7 @@ import { ownerOf } from "../../../../lambdas/media/storage/image-paths.ts";
 import type { Context } from "../../../../lambdas/platform/context.ts";
 import type { Key } from "../../../../lambdas/platform/dynamodb/expressions.ts";
 import { claimKey } from "../../../../lambdas/posts/store/claim-store.ts";
+import { getPost } from "../../../../lambdas/posts/store/post-store.ts";
 import { pathOfAvatar } from "../../../../lambdas/records/transfer/avatar-line.ts";
 import { groupIdOf, keyOfUser } from "../../../../lambdas/records/transfer/line-fields.ts";
 import type { LineCheck, Place } from "../../../../lambdas/records/transfer/transfer.ts";
@@ -151,7 +152,10 @@ function notePost(check: Check, post: Numbered<PostLine>, claimed: PostId | unde
   if (reply_to) ledger.set("parent", reply_to, {});
   else if (!post.deleted) ledger.set("source", feedSourceOf(id), { source: feedSourceOf(id) });
 
-  const entry = { line, id };
+  const poll = post.poll
+    ? { options: post.poll.options, multiple: post.poll.multiple || undefined }
+    : undefined;
+  const entry = { line, id, deleted: post.deleted || undefined, poll };
   const twin =
     ledger.add("post", post_id, entry) ?? (id === post_id ? undefined : ledger.add("post", id, entry));
   if (twin) return `is the same post as line ${twin.line}`;
@@ -182,6 +186,7 @@ export function lineCheck(check: Check, place: Place): LineCheck {
     refuse: (cause) => findings.add({ ...place, cause }),
     namesUser: (id) => noteUser(check, id, place),
     namesPost: (name) => noteReference(check, name, "post_id", place),
+    findPost: async (name) => ledger.get("post", name) ?? (isPostId(name) ? getPost(ctx, name) : undefined),
     namesGroup: (name) => noteGroup(check, name, place),
     needs: (name, cause) => ledger.add("needed", name, { ...place, cause }),
     provides: (name) => ledger.set("provided", name, {}),

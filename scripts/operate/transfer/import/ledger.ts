@@ -7,7 +7,7 @@ import type { FeedSource, GroupId, PostId, UserKey } from "../../../../lambdas/c
 import type { CleaningAnswer } from "../../../../lambdas/contract/images.ts";
 import type { ImportedFile } from "../../../../lambdas/media/storage/imported-files.ts";
 import type { PostSettings } from "../../../../lambdas/posts/store/post.ts";
-import type { Place } from "../../../../lambdas/records/transfer/transfer.ts";
+import type { NamedPost, Place } from "../../../../lambdas/records/transfer/transfer.ts";
 
 export interface NotedImage extends ImportedFile {
   readonly place: Place;
@@ -26,7 +26,7 @@ interface Sections {
   /** By hash. */
   handle: { line: number };
   /** By the name that the files give it, and by its id. */
-  post: { line: number; id: PostId };
+  post: NamedPost & { line: number };
   /** By name: a reply's parent, or a first post's group and settings. */
   link: PostSettings & { replyTo?: string; group?: GroupId };
   /** By name: the topmost post above a reply that the files tell of. */
