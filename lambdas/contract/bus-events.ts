@@ -76,6 +76,14 @@ export interface LikeKindDetail extends LikeDetail {
   readonly reaction: string | null;
 }
 
+export interface PinDetail extends CommonDetail {
+  readonly post_id: string;
+  /** Null for a pin on its author's profile. */
+  readonly group_id: string | null;
+  /** Among the events about one post's pin, the highest version is the latest. */
+  readonly version: number;
+}
+
 export interface FollowDetail extends CommonDetail {
   readonly follower_id: string;
   readonly followee_id: string;
@@ -150,6 +158,8 @@ export interface EventDetails {
   "like.added": LikeKindDetail;
   "like.updated": LikeKindDetail;
   "like.removed": LikeDetail;
+  "pin.added": PinDetail;
+  "pin.removed": PinDetail;
   "follow.added": FollowDetail;
   "follow.removed": FollowDetail;
   "group.created": WrittenGroupDetail;

@@ -126,6 +126,8 @@ export const queuedEvent = z.discriminatedUnion("type", [
     after: z.string().optional(),
     hops: z.int().optional(),
   }),
+  /** A group's pins were written, perhaps after the group was deleted. */
+  z.object({ type: z.literal("group-pins.written"), group: groupId }),
   z.object({ type: z.literal("membership.changed"), ...membership }),
   /** These two lists were written, perhaps by a call that landed late. */
   z.object({ type: z.literal("member-list.written"), ...membership }),

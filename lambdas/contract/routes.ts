@@ -8,6 +8,7 @@ import { moderationRoutes } from "./routes/moderation.ts";
 import { notificationRoutes } from "./routes/notifications.ts";
 import { operatorRoutes } from "./routes/operators.ts";
 import { peopleRoutes } from "./routes/people.ts";
+import { pinRoutes } from "./routes/pins.ts";
 import { postRoutes } from "./routes/posts.ts";
 import { preferenceRoutes } from "./routes/preferences.ts";
 import { reactionRoutes } from "./routes/reactions.ts";
@@ -23,6 +24,7 @@ export const routes = {
   ...searchRoutes,
   ...threadRoutes,
   ...reactionRoutes,
+  ...pinRoutes,
   ...mediaRoutes,
   ...peopleRoutes,
   ...relationRoutes,

@@ -7,6 +7,7 @@ import { getPost, getPostsByIds, listUserPosts } from "../api/posts/read-posts.t
 import { muteThread, unmuteThread } from "../api/preferences/mute-thread.ts";
 import { bookmarkPost, listBookmarks, unbookmarkPost } from "../api/reactions/bookmarks.ts";
 import { listLikers, listMyLikes, listReposters } from "../api/reactions/list-reactions.ts";
+import { listGroupPins, listUserPins, pinPost, unpinPost } from "../api/reactions/pins.ts";
 import { likePost, repostPost, unlikePost, unrepostPost } from "../api/reactions/react.ts";
 import { vote, withdrawVote } from "../api/reactions/vote.ts";
 import { createReport } from "../api/reports/create-report.ts";
@@ -46,6 +47,10 @@ export const handler = httpHandler(ctx, [
   listBookmarks,
   vote,
   withdrawVote,
+  pinPost,
+  unpinPost,
+  listUserPins,
+  listGroupPins,
   listReplies,
   listAncestors,
   hideReply,

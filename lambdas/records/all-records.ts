@@ -18,6 +18,7 @@ import {
   parkedNotificationRecord,
   readMarkRecord,
 } from "./notifications.ts";
+import { groupPinsRecord, userPinsRecord } from "./pins.ts";
 import { popularAuthorRecord } from "./popular-author.ts";
 import { externalIdRecord, idempotencyKeyRecord, postRecord, tagRecord, threadRecord } from "./post.ts";
 import { preferencesRecord, threadMuteRecord } from "./preferences.ts";
@@ -35,6 +36,8 @@ const listed: readonly RecordType[] = [
   repostRecord,
   bookmarkRecord,
   voteRecord,
+  userPinsRecord,
+  groupPinsRecord,
   followRecord,
   followerRecord,
   requestRecord,

@@ -39,6 +39,9 @@ const expected = {
   // The post has no poll.
   vote: hiddenByBlock(400),
   withdrawVote: signedIn(204),
+  pinPost: ownerOnly(204),
+  unpinPost: [401, 403, 403, 204, 403],
+  listUserPins: hiddenByBlock(200),
   listReplies: signedIn(200),
   listAncestors: signedIn(200),
   // The post is no reply.
@@ -77,6 +80,7 @@ const expected = {
   updateGroup: insiders(200),
   deleteGroup: insiders(202),
   listGroupPosts: insiders(200),
+  listGroupPins: insiders(200),
   joinGroup: insiders(204),
   leaveGroup: insiders(409),
   listGroupMembers: insiders(200),

@@ -2,6 +2,7 @@ import { userKeyOf } from "../../contract/ids.ts";
 import { publicRoutes } from "../../contract/routes/public.ts";
 import { readUser, readUserByHandle } from "../../reading/find-user.ts";
 import { readGroup, readGroupPosts } from "../../reading/group-pages.ts";
+import { readGroupPins, readUserPins } from "../../reading/pin-pages.ts";
 import { concealInList, concealInPost, concealInThread } from "../../reading/signed-out.ts";
 import { readExplore } from "../discovery/explore.ts";
 import { readHashtagPosts } from "../posts/list-hashtag-posts.ts";
@@ -38,6 +39,14 @@ export const publicReads = [
   publicEndpoint(publicRoutes.listPublicHashtagPosts, async (viewer, { params, query }) => ({
     status: 200,
     body: await concealInList(viewer, await readHashtagPosts(viewer, params.tag, query)),
+  })),
+  publicEndpoint(publicRoutes.listPublicUserPins, async (viewer, { params, query }) => ({
+    status: 200,
+    body: await concealInList(viewer, await readUserPins(viewer, userKeyOf(params.user_id), query)),
+  })),
+  publicEndpoint(publicRoutes.listPublicGroupPins, async (viewer, { params, query }) => ({
+    status: 200,
+    body: await concealInList(viewer, await readGroupPins(viewer, params.group_id, query)),
   })),
   publicEndpoint(publicRoutes.getPublicGroup, async (viewer, { params }) => ({
     status: 200,

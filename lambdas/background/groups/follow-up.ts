@@ -16,6 +16,7 @@ import { nextHop, schedule } from "../../platform/messaging/tasks.ts";
 import { chargeUnits } from "../../platform/quotas/meter.ts";
 import { takeStep } from "../../posts/author-sync/pacing.ts";
 import { syncSomeGroupPosts } from "../../posts/groups/sync-group-posts.ts";
+import { removePinsIfDeleted } from "../../posts/pins/pin-store.ts";
 
 // The background work that follows a change of a group or a membership, or a block between an admin and a user whom they invited.
 
@@ -33,6 +34,7 @@ export async function afterGroupRevision(
   const group = await getGroup(ctx, id);
   if (!group) return;
   await (group.deleted ? removeGroupImages(ctx, id) : finishFounding(ctx, group));
+  if (group.deleted) await removePinsIfDeleted(ctx, { group: id });
   await forgetGroupChanger(ctx, group);
 }
 

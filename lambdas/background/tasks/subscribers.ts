@@ -24,6 +24,7 @@ import { syncPostsAfterRevision } from "../../posts/author-sync/sync-posts.ts";
 import { reconcileWithholding } from "../../posts/author-sync/withhold-images.ts";
 import { logChanges } from "../../posts/cache/memory/change-log.ts";
 import { outdateCachedGroup } from "../../posts/cache/memory/outdate-posts.ts";
+import { removePinsIfDeleted } from "../../posts/pins/pin-store.ts";
 import { reconcileMuting } from "../../preferences/copy-muting.ts";
 import { eraseAccount } from "../erasure/erase-account.ts";
 import { undoIfErased } from "../erasure/late-rows.ts";
@@ -88,6 +89,7 @@ const subscribers: { readonly [Type in QueuedEvent["type"]]: readonly Subscriber
   "group.revised": [(ctx, { group }) => outdateCachedGroup(ctx, group), afterGroupRevision],
   "group.grown": [(ctx, { group }) => promoteGroup(ctx, group)],
   "group.narrowed": [walkGroup],
+  "group-pins.written": [removePinsIfDeleted],
   "membership.changed": [afterMembershipChange],
   "member-list.written": [
     (ctx, { user, group }) => relistMembership(ctx, { user, group }),

@@ -13,9 +13,9 @@ import {
 } from "../groups.ts";
 import { postList } from "../posts.ts";
 import type { Route } from "../route.ts";
+import { byGroup } from "./params.ts";
 
 // Ids are opaque to clients, so one of the wrong shape is a 404 like any other unknown group.
-const byGroup = z.object({ group_id: z.string() });
 
 const forUsers = { servedBy: "groups-api", access: "user" } as const;
 const inGroup = { ...forUsers, params: byGroup } as const;

@@ -5,3 +5,4 @@ import { tag, userId } from "../fields.ts";
 export const byPost = z.object({ post_id: z.string() });
 export const byUser = z.object({ user_id: userId });
 export const byTag = z.object({ tag });
+export const byGroup = z.object({ group_id: z.string() });

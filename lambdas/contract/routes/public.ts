@@ -5,6 +5,7 @@ import { discoveryRoutes } from "./discovery.ts";
 import { groupRoutes } from "./groups.ts";
 import { byPost } from "./params.ts";
 import { peopleRoutes } from "./people.ts";
+import { pinRoutes } from "./pins.ts";
 import { postRoutes } from "./posts.ts";
 import { threadRoutes } from "./threads.ts";
 
@@ -46,6 +47,8 @@ export const publicRoutes = {
   getPublicGroup: twinOf(groupRoutes.getGroup),
   listPublicGroupPosts: twinOf(groupRoutes.listGroupPosts),
   explorePublic: twinOf(discoveryRoutes.explore),
+  listPublicUserPins: twinOf(pinRoutes.listUserPins),
+  listPublicGroupPins: twinOf(pinRoutes.listGroupPins),
   getPostPage: {
     ...forAnyone,
     method: "GET",

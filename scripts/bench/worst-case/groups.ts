@@ -19,6 +19,7 @@ import { inParallel } from "../../../lambdas/platform/batching.ts";
 import type { Context } from "../../../lambdas/platform/context.ts";
 import { writeDerivedRows } from "../../../lambdas/platform/dynamodb/derived-rows.ts";
 import { groupPostRows, groupTimelineKeys } from "../../../lambdas/posts/groups/group-post-store.ts";
+import { pin } from "../../../lambdas/posts/pins/pin-store.ts";
 import { largestBody, largestProfile, storePosts, widest } from "./items.ts";
 
 export interface CrowdedGroups {
@@ -94,5 +95,6 @@ export async function gatherGroups(
     posts.map((postId) => groupTimelineKeys.keyOf({ group: open.id, postId })),
     [],
   );
+  for (const id of posts.slice(0, limits.pins)) await pin(ctx, sponsor, id);
   return { open: open.id, owned: owned.map(({ id }) => id) };
 }

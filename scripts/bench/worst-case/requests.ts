@@ -204,6 +204,16 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
   listBookmarks: { ...pastQuotes, call: () => ({ query: fullPage }) },
   vote: { call: ({ crowded }) => ({ params: { post_id: crowded.poll }, body: { choices: [0] } }) },
   withdrawVote: { call: ({ crowded }) => ({ params: { post_id: crowded.poll } }) },
+  pinPost: {
+    what: "in place of a deleted one, beside four of the largest",
+    atMost: 150,
+    call: (world) => world.fillPins(),
+  },
+  listUserPins: { what: "five of the largest", call: ofAuthor },
+  listPublicUserPins: { what: "five of the largest", call: ofAuthor },
+  unpinPost: { call: (world) => ({ as: world.author, params: world.nextPost() }) },
+  listGroupPins: { what: "five of the largest quotes", atMost: 150, call: pageOfOpenGroup },
+  listPublicGroupPins: { what: "five of the largest quotes", atMost: 150, call: pageOfOpenGroup },
   listMyLikes: { ...pastQuotes, call: () => ({ query: fullPage }) },
   listReplies: [
     { what: "past 300 of the largest quotes, by blocked accounts", atMost: 7000, call: ofPost("popular") },

@@ -13,6 +13,8 @@ import { chunk, inParallel } from "../../../lambdas/platform/batching.ts";
 import type { Context } from "../../../lambdas/platform/context.ts";
 import { writeDerivedRows } from "../../../lambdas/platform/dynamodb/derived-rows.ts";
 import { tagRowKey } from "../../../lambdas/posts/hashtags/hashtag-store.ts";
+import { pin } from "../../../lambdas/posts/pins/pin-store.ts";
+import { replaceWithTombstone } from "../../../lambdas/posts/store/post-store.ts";
 import type { BareAws } from "../../local/bare-aws.ts";
 import { named } from "../feed/lab.ts";
 import { type Call, callBare } from "./bare-api.ts";
@@ -107,6 +109,14 @@ export class World {
   /** One of the author's, and another at each call. */
   nextPost(): { post_id: PostId } {
     return { post_id: this.largestPosts.pop() as PostId };
+  }
+
+  /** Fills the author's pins and deletes one of those posts. Returns the author's call about another. */
+  async fillPins(): Promise<Call> {
+    const pinned = await this.post(Array(limits.pins + 1).fill(this.author), () => largestBody);
+    for (const id of pinned.slice(1)) await pin(this.ctx, accountOf(this.author), id);
+    await replaceWithTombstone(this.ctx, pinned[1] as PostId);
+    return { as: this.author, params: { post_id: pinned[0] as PostId } };
   }
 
   /** Has the stranger report so many of the largest posts, and returns the last report's id. */

@@ -56,7 +56,9 @@ beforeAll(async () => {
     await newGroup("Club", "closed"),
     await newGroup("Gone", "open"),
   ];
-  await hermit.post("inside", { group_id: made.closed.group_id });
+  const inside = await hermit.post("inside", { group_id: made.closed.group_id });
+  for (const params of [inside, made.hermitsPost]) await hermit.succeed("pinPost", { params });
+  await friend.succeed("pinPost", { params: await friend.post("note", { visibility: "self" }) });
   await hermit.succeed("deleteGroup", { params: made.gone });
   await viewer.update({ private: true });
   await spammer.follow(viewer);
@@ -114,6 +116,9 @@ const reads = [
   ["listMyLikes", () => ({})],
   ["listBookmarks", () => ({})],
   ["bookmarkPost", aboutFoesPost()],
+  ["listUserPins", about(hermit)],
+  ["listUserPins", about(friend)],
+  ["listGroupPins", () => ({ params: made.closed })],
   ["vote", aboutFoesPost({ body: { choices: [0] } })],
   ["getUserByHandle", () => ({ params: { handle: "the_foe" } })],
   ["searchUsers", () => ({ query: { q: "the" } })],

@@ -17,6 +17,7 @@ import { getGroups } from "../../../groups/group-store.ts";
 import { inParallel } from "../../../platform/batching.ts";
 import type { Context } from "../../../platform/context.ts";
 import type { Consistency } from "../../../platform/dynamodb/table.ts";
+import { getPins, type Pin } from "../../pins/pin-store.ts";
 import { isPulled } from "../../sources/source-store.ts";
 import type { TimelineOwner } from "../../sources/timeline-store.ts";
 import { postsById, type StoredPost } from "../../store/post.ts";
@@ -64,8 +65,12 @@ export class HotKeys {
   private readonly groups = new HotCache<GroupId, StoredGroup>(MAX_HELD, (group) =>
     isHeld({ group }) ? this.hold(group.id, LOGGED_LIFETIME_MS) : this.viralLifetimeOf(group.id),
   );
-  private readonly loads = new LRUCache<ChangeSubject, number>({ ...recently(1000), noUpdateTTL: true });
-  private readonly expectedViral = new LRUCache<ChangeSubject, true>(recently(VIRAL.expectedForMs));
+  private readonly expectedViral = new LRUCache<string, true>(recently(VIRAL.expectedForMs));
+  private readonly pinLists = new HotCache<FeedSource, { owner: FeedSource; pins: readonly Pin[] }>(
+    MAX_HELD,
+    ({ owner }) => this.viralLifetimeOf(`pins ${owner}`),
+  );
+  private readonly loads = new LRUCache<string, number>({ ...recently(1000), noUpdateTTL: true });
   private readonly changedSubjects = new LRUCache<string, true>(recently(OVERLAP_MS));
   private readonly mainLog: LogReader;
   /** One for each group of which something is held. */
@@ -133,6 +138,12 @@ export class HotKeys {
     return this.groups.getAll(ids, (missing) => getGroups(this.ctx, missing, "strong"));
   }
 
+  /** From memory if they are read very often, and then up to a second old. */
+  async getPins(owner: FeedSource): Promise<readonly Pin[]> {
+    const load = async () => new Map([[owner, { owner, pins: await getPins(this.ctx, owner) }]]);
+    return (await this.pinLists.getAll([owner], load)).get(owner)?.pins ?? [];
+  }
+
   private async fetch<Id extends ChangeSubject, Item>(
     keys: readonly Id[],
     load: (keys: readonly Id[], consistency: Consistency) => Promise<Map<Id, Item>>,
@@ -153,7 +164,7 @@ export class HotKeys {
     ]);
   }
 
-  private viralLifetimeOf(key: ChangeSubject): number {
+  private viralLifetimeOf(key: string): number {
     const count = (this.loads.get(key) ?? 0) + 1;
     this.loads.set(key, count);
     return count >= VIRAL.loadsPerSecond || this.expectedViral.has(key) ? VIRAL.lifetimeMs : 0;

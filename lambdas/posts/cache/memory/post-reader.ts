@@ -12,6 +12,7 @@ import type { StoredGroup } from "../../../groups/group.ts";
 import { bestEffort } from "../../../platform/degrade.ts";
 import type { Consistency } from "../../../platform/dynamodb/table.ts";
 import { continuing, type Run, type Source } from "../../../platform/paging/source.ts";
+import { getPins, type Pin } from "../../pins/pin-store.ts";
 import { groupsAmong, isPulled } from "../../sources/source-store.ts";
 import {
   readSourceTimeline,
@@ -77,6 +78,11 @@ export class PostReader {
     if (!groups) this.missedSomething = true;
     for (const [id, group] of groups ?? []) this.seenGroups.set(id, group);
     return this.seenGroups;
+  }
+
+  /** The pins of a user or a group. They are never stale for a viewer who can change them. */
+  pins(owner: FeedSource, canChange: boolean): Promise<readonly Pin[]> {
+    return canChange ? getPins(this.ctx, owner) : this.ctx.hotKeys.getPins(owner);
   }
 
   /** One of an author's lists, straight from the table. */
