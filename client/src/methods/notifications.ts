@@ -35,4 +35,12 @@ export class NotificationMethods extends Methods {
   removeDevice(token: string, options?: CallOptions): Promise<void> {
     return this.http.call("DELETE", path`/v1/me/devices/${token}`, options);
   }
+
+  getPreferences(options?: CallOptions): Promise<Preferences> {
+    return this.http.call("GET", "/v1/me/preferences", options);
+  }
+
+  updatePreferences(body: PreferencesUpdate, options?: CallOptions): Promise<Preferences> {
+    return this.http.call("PUT", "/v1/me/preferences", { ...options, body });
+  }
 }
