@@ -20,7 +20,7 @@ import { draftPost, isLive, type NewPost, type WrittenPost } from "../../posts/s
 import { bodyOf } from "../../posts/store/post-body.ts";
 import { getPost, insertPost } from "../../posts/store/post-store.ts";
 import { showOwnPost } from "../../reading/find-post.ts";
-import { openViewer } from "../../reading/viewer.ts";
+import { knowingMuting, openViewer } from "../../reading/viewer.ts";
 import { checkPost } from "../../writing/check-post.ts";
 import { idFor, requireFittingId } from "../../writing/draft.ts";
 import { type PublishingContext, preparePost } from "../../writing/prepare-post.ts";
@@ -86,7 +86,8 @@ export const createPost = endpoint(
     const body = bodyOf(content);
     const freshId = freshIdOf(author, request);
     const claim = claimOf(ctx, author, request, body);
-    const [viewer, claimedId] = await Promise.all([openViewer(ctx, author.key), claim?.find()]);
+    const [opened, claimedId] = await Promise.all([openViewer(ctx, author.key), claim?.find()]);
+    const viewer = knowingMuting(opened, author);
 
     // Answer a retry with the stored post, or with the request's content if the post has since gone.
     const earlier = claimedId && (await bestEffort("look for a repeat", getPost(ctx, claimedId)));

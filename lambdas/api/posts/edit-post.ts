@@ -7,7 +7,7 @@ import { chargeForGroupChange } from "../../posts/groups/group-costs.ts";
 import { chargeForAudienceChanges } from "../../posts/store/audience-costs.ts";
 import { unknownPost } from "../../posts/store/post.ts";
 import { showOwnPost } from "../../reading/find-post.ts";
-import { openViewer } from "../../reading/viewer.ts";
+import { knowingMuting, openViewer } from "../../reading/viewer.ts";
 import { applyEdit } from "../../writing/apply-edit.ts";
 import { findEditable } from "../../writing/permissions.ts";
 import type { PublishingContext } from "../../writing/prepare-post.ts";
@@ -16,7 +16,7 @@ export const editPost = endpoint(
   routes.editPost,
   async (ctx: PublishingContext, { caller, params, body, now }) => {
     const author = await admitWriter(ctx, caller, now);
-    const viewer = await openViewer(ctx, author.key);
+    const viewer = knowingMuting(await openViewer(ctx, author.key), author);
     const { item } = await findEditable(viewer, params.post_id);
     if (item.post.repostOf) throw new Problem("invalid_request", "post_id: a repost has nothing to edit");
     const edited = await applyEdit(ctx, author, item, body);

@@ -13,6 +13,7 @@ import { requirePost } from "../../reading/find-post.ts";
 import { maySeeLists } from "../../reading/find-user.ts";
 import { loadPosts } from "../../reading/load-posts.ts";
 import { loadRelationships, loadUser } from "../../reading/load-users.ts";
+import { postPresenterFor } from "../../reading/muted-threads.ts";
 import { pageOfPosts } from "../../reading/post-pages.ts";
 import { presentPost } from "../../reading/present.ts";
 import { hasSomethingToShow } from "../../reading/reposts.ts";
@@ -25,11 +26,12 @@ import {
 } from "../../reading/viewer.ts";
 
 export async function readPost(viewer: Viewer, id: string): Promise<Post> {
-  return presentPost(requirePost(viewer, await loadPosts(viewer.ctx, viewer, [checkedPostId(id)])));
+  const visible = requirePost(viewer, await loadPosts(viewer.ctx, viewer, [checkedPostId(id)]));
+  return (await postPresenterFor(viewer, [visible]))(visible);
 }
 
-function wholeListOf(viewer: Viewer, posts: readonly VisiblePost[]): PostList {
-  return { items: posts.map(presentPost), next_cursor: null, partial: viewer.posts.partial || undefined };
+function wholeListOf(viewer: Viewer, posts: readonly VisiblePost[], present = presentPost): PostList {
+  return { items: posts.map(present), next_cursor: null, partial: viewer.posts.partial || undefined };
 }
 
 export const getPost = endpoint(routes.getPost, async (ctx: CacheContext, { caller, params }) => ({
@@ -40,7 +42,7 @@ export const getPost = endpoint(routes.getPost, async (ctx: CacheContext, { call
 export const getPostsByIds = endpoint(routes.getPosts, async (ctx: CacheContext, { caller, query }) => {
   const viewer = await signInViewer(ctx, caller);
   const posts = filterPosts(await loadPosts(ctx, viewer, query.ids.filter(isPostId)));
-  return { status: 200, body: wholeListOf(viewer, posts) };
+  return { status: 200, body: wholeListOf(viewer, posts, await postPresenterFor(viewer, posts)) };
 });
 
 /** A list of the one post that a server made under this id, or an empty one. */
