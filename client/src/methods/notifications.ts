@@ -1,6 +1,13 @@
 import { path } from "../address.ts";
 import type { Pager } from "../pager.ts";
-import type { CallOptions, ListOptions, NotificationList, UnreadCount } from "../types.ts";
+import type {
+  CallOptions,
+  ListOptions,
+  NotificationList,
+  Preferences,
+  PreferencesUpdate,
+  UnreadCount,
+} from "../types.ts";
 import { Methods } from "./methods.ts";
 
 export class NotificationMethods extends Methods {
