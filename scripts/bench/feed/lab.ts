@@ -1,4 +1,5 @@
 import type { FeedPage } from "../../../lambdas/contract/feed.ts";
+import type { UploadRequest } from "../../../lambdas/contract/images.ts";
 import type { Post } from "../../../lambdas/contract/posts.ts";
 import { inParallel } from "../../../lambdas/platform/batching.ts";
 import { followRecordsOf, sendFollows } from "../../load/replay/send-follows.ts";
@@ -8,7 +9,7 @@ import type { PostRow } from "../../load/workload.ts";
 import { type LocalStack, type LocalStackOptions, startLocalStack } from "../../local/stack.ts";
 import { connect, type Target } from "../../target/target.ts";
 import { type Figure, millisecondsOf } from "../figures.ts";
-import { picture } from "../images/picture.ts";
+import { picture } from "../media/picture.ts";
 import { functionGroups, usedBetween } from "../usage.ts";
 
 export interface Cost {
@@ -98,22 +99,22 @@ export class Lab {
     return (await this.request<Post>(author, "POST", "/v1/posts", { text: TEXT, ...fields })).body;
   }
 
-  async upload(author: string, image: Buffer, alt?: string): Promise<string> {
+  async upload(author: string, file: Buffer, request: Partial<UploadRequest> = {}): Promise<string> {
     type Form = { media_id: string; upload: { url: string; fields: Record<string, string> } };
     const { body } = await this.request<Form>(author, "POST", "/v1/media", {
       content_type: "image/png",
-      alt,
+      ...request,
     });
     const form = new FormData();
     for (const [name, value] of Object.entries(body.upload.fields)) form.set(name, value);
-    form.set("file", new Blob([new Uint8Array(image)]));
+    form.set("file", new Blob([new Uint8Array(file)]));
     await fetch(body.upload.url, { method: "POST", body: form });
     return body.media_id;
   }
 
   async postWithImage(author: string): Promise<Post> {
     return this.post(author, {
-      media_ids: [await this.upload(author, await picture(2, 2).png().toBuffer(), TEXT)],
+      media_ids: [await this.upload(author, await picture(2, 2).png().toBuffer(), { alt: TEXT })],
     });
   }
 
