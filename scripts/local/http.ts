@@ -50,7 +50,7 @@ export function readBody(
 }
 
 /** The path's segments, each decoded by itself so that `%2F` stays inside one. Undefined if malformed. */
-export function segmentsOf({ url = "/" }: IncomingMessage): string[] | undefined {
+export function segmentsOf({ url = "/" }: { readonly url?: string }): string[] | undefined {
   try {
     return url.replace(/\?.*/s, "").split("/").slice(1).map(decodeURIComponent);
   } catch {

@@ -7,6 +7,7 @@ import { arnOf } from "../account.ts";
 import { queryStringOf, segmentsOf } from "../http.ts";
 import { AwsError } from "./call.ts";
 import { requireModule } from "./emulator.ts";
+import { fromTheStart, type ObjectStore, serveFirstByte } from "./s3-ranges.ts";
 
 type Tag = { Key: string; Value: string };
 type Tagging = { Tagging: { TagSet: { Tag?: Tag | Tag[] } } };
@@ -14,11 +15,10 @@ type Tagging = { Tagging: { TagSet: { Tag?: Tag | Tag[] } } };
 interface S3rver {
   configureBuckets(): Promise<void>;
   callback(): (request: object, response: ServerResponse) => Promise<void>;
-  store: {
+  store: ObjectStore & {
     existsObject(bucket: string, key: string): Promise<boolean>;
     getSubresource(bucket: string, key: string, type: "tagging"): Promise<{ toJSON(): Tagging } | null>;
     putSubresource(bucket: string, key: string, tagging: { type: "tagging"; toXML(): string }): Promise<void>;
-    getResourcePath(bucket: string, key: string, type: string): string;
     deleteSubresource(bucket: string, key: string, type: "tagging"): Promise<void>;
     putObject(object: { bucket: string; key: string; content: Buffer; metadata: object }): Promise<unknown>;
   };
@@ -101,6 +101,7 @@ export class S3 {
       const Server = requireModule("@20minutes/s3rver");
       const server: S3rver = new Server({ directory: this.directory, silent: true, configureBuckets });
       await server.configureBuckets();
+      serveFirstByte(server.store);
       return server;
     })();
     return this.server;
@@ -120,7 +121,13 @@ export class S3 {
       headers,
       socket: request.socket,
     });
-    await (await this.started()).callback()(copy, response);
+    const server = await this.started();
+    const [bucket = "", ...path] = segmentsOf({ url }) ?? [];
+    headers.range &&= await fromTheStart(
+      headers.range,
+      server.store.getResourcePath(bucket, path.join("/"), "object"),
+    );
+    await server.callback()(copy, response);
   }
 
   /** Counts S3rver's files, so that it need not be loaded. */
