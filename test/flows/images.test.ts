@@ -2,6 +2,7 @@ import { ListObjectsV2Command, S3Client } from "@aws-sdk/client-s3";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { userKeyOf } from "../../lambdas/contract/ids.ts";
+import { ACCEPTED_IN_A_POST } from "../../lambdas/contract/images.ts";
 import { limits } from "../../lambdas/contract/limits.ts";
 import {
   blackPng,
@@ -156,7 +157,7 @@ describe("animation survives", () => {
   });
 });
 
-const NO_IMAGE = "is not a JPEG, PNG, WebP or GIF";
+const NO_IMAGE = "is in another format";
 const heic = () => Buffer.concat([numbers(24), Buffer.from("ftypheic\0\0\0\0mif1heic"), Buffer.alloc(200)]);
 const inHalf = (bytes) => bytes.subarray(0, bytes.length / 2);
 const gifOf = (side, frames) => {
@@ -195,7 +196,7 @@ test.each([
 ])("%s, declared as JPEG, is refused with its cause", async (_, make, cause) => {
   const { status, body } = await attach(await make());
   expect([status, body.code]).toEqual([400, "invalid_media"]);
-  expect(body.detail.replace(/^media_ids: m_\S+ /, "")).toBe(cause);
+  expect(body.detail.replace(/^media_ids: m_\S+ /, "")).toBe(`${cause}; ${ACCEPTED_IN_A_POST}`);
 });
 
 test("one bad image keeps the whole post, and its other images, from being published", async () => {

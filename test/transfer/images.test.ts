@@ -9,9 +9,11 @@ import { dumpCoreTable, GIF } from "../flows/steps.ts";
 import { useScratch } from "../load/scratch.ts";
 import { blackPng, bytesAt, cornerColourOf, metadataIn, photo, SECRET } from "../support/images.ts";
 import { useStack } from "../support/stack.ts";
+import { metadataInVideo, video } from "../support/videos.ts";
 import { folderOf, importFolder, linesIn, run } from "./folders.ts";
 
 const stack = useStack();
+const elsewhere = useStack();
 const scratch = useScratch();
 const load = (files, options) => importFolder(stack, folderOf(scratch, files), options);
 
@@ -157,6 +159,54 @@ describe("a report's images", () => {
     const reports = [reportOf("3", "ida", "avatar_gone", { images, evidence: { bio: "words" } })];
     await expect(load({ reports, "photo.jpg": GIF })).rejects.toThrow(
       "line 1: images.0.media_id names no image of the evidence",
+    );
+  });
+});
+
+describe("a video", () => {
+  const files = async () => ({ "film.mov": video(), "still.jpg": await photo(), "dot.gif": GIF });
+  const film = { file: "film.mov", poster: "still.jpg", alt: "A dot" };
+
+  test("is cleaned by an import, and goes through an export with its poster and a report's copies", async () => {
+    await load({ ...(await files()), posts: [postWith("vic", "1", film, "dot.gif")] });
+    const [{ post_id, media }] = await postsOf("vic");
+    expect(media[0]).toMatchObject({ type: "video", width: 64, duration_seconds: 2, alt: "A dot" });
+    const served = await bytesAt(media[0].url);
+    expect(metadataInVideo(served)).toEqual([]);
+    await stack.as("wen").post("/v1/reports", { post_id, reason: "spam" });
+    await stack.drained();
+
+    const folder = join(scratch.folder, "with-video");
+    await run(stack, "export", folder);
+    await importFolder(elsewhere, folder);
+    const moved = (await elsewhere.as("vic").get(`/v1/posts/${post_id}`)).body.media[0];
+    expect(moved).toEqual(JSON.parse(JSON.stringify(media[0]).replaceAll(stack.url, elsewhere.url)));
+    const { items } = (await elsewhere.as("operator", { admin: true }).get("/v1/admin/reports")).body;
+    const [kept] = items.find((report) => report.post_id === post_id).evidence.media;
+    for (const { url, thumbnail_url } of [moved, kept]) {
+      expect(await bytesAt(url)).toEqual(served);
+      expect(await cornerColourOf(await bytesAt(thumbnail_url))).toBe("red");
+    }
+  });
+
+  test("is refused as an avatar, as a poster, and as a post's second", async () => {
+    const users = [{ user_id: "xia", avatar: { file: "film.mov" } }];
+    const posts = [
+      postWith("xia", "1", film, "again.mov"),
+      postWith("xia", "2", { file: "film.mov", poster: "film.mov" }),
+      postWith("xia", "3", { file: "dot.gif", poster: "still.jpg" }),
+    ];
+    const error = await load({ ...(await files()), "again.mov": video(), users, posts }).catch(String);
+    for (const cause of [
+      /users.jsonl, line 1: avatar.file "film.mov" is not a JPEG/,
+      /posts.jsonl, line 1: .* is a second video/,
+      /line 2: .* has a poster that is not a JPEG/,
+      /line 3: .* has a poster, but is not a video/,
+    ])
+      expect(error).toMatch(cause);
+    const outside = [postWith("xia", "4", { file: "film.mov", poster: "../still.jpg" })];
+    await expect(load({ ...(await files()), posts: outside })).rejects.toThrow(
+      "has a poster that must be a path inside the folder",
     );
   });
 });

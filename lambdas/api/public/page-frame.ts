@@ -30,17 +30,19 @@ details > :not(summary) { margin-top: 0.75rem; }
 .link img { width: 100%; max-height: 16rem; border-radius: 0.25rem; object-fit: cover; }
 .shared > .text, .shared > details > .text { font-size: 1.2rem; }
 .images { display: grid; grid-template-columns: repeat(auto-fit, minmax(40%, 1fr)); gap: 0.25rem; }
+.images video { grid-column: 1 / -1; width: 100%; height: auto; max-height: 32rem; border-radius: 0.5rem; background: #000; }
 .images img { display: block; width: 100%; height: 100%; max-height: 32rem; border-radius: 0.5rem; object-fit: cover; }
 `;
 
 const STYLE_HASH = createHash("sha256").update(STYLE).digest("base64");
 
-/** A page may load its own style and this stack's images, and nothing else. */
+/** A page may load its own style and this stack's media, and nothing else. */
 export function pageHeaders(): Record<string, string> {
   const policy = [
     "default-src 'none'",
     `style-src 'sha256-${STYLE_HASH}'`,
     `img-src ${env("publicUrl")}`,
+    `media-src ${env("publicUrl")}`,
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { Image } from "../../contract/images.ts";
+import { type Image, VIDEO_TYPE } from "../../contract/images.ts";
 import type { UserCard } from "../../contract/people.ts";
 import type { Post } from "../../contract/posts.ts";
 import { POST_PAGE_PATH } from "../../contract/routes/public.ts";
@@ -29,18 +29,29 @@ function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
+const isVideo = ({ type }: Image): boolean => type === "video";
+
+/** An image itself, or a video's poster, whose size is not known. */
+function stillOf(media: Image): Partial<Image> | undefined {
+  if (!isVideo(media)) return media;
+  return media.thumbnail_url ? { url: media.thumbnail_url, alt: media.alt } : undefined;
+}
+
 /** Whatever has a content warning is previewed by that alone. */
 function excerptOf({ content_warning, text, link, media }: Post, length: number): string {
   const words = content_warning ? `Content warning: ${content_warning}` : text || (link?.title ?? "");
   const characters = Array.from(graphemes.segment(asOneLine(words)), ({ segment }) => segment);
   if (characters.length > length) return `${characters.slice(0, length - 1).join("")}…`;
-  return characters.join("") || (media.length > 0 ? counted(media.length, "image") : "A post");
+  if (characters.length > 0) return characters.join("");
+  if (media.some(isVideo)) return "A video";
+  return media.length > 0 ? counted(media.length, "image") : "A post";
 }
 
 /** The tags from which other sites and apps draw a link's preview. */
 function previewOf(post: Post): Markup {
   const { name, handle, avatar_url } = post.author;
-  const image = post.content_warning ? undefined : (post.media[0] ?? post.link?.image);
+  const media = post.content_warning ? [] : [...post.media, post.link?.image ?? []].flat();
+  const [image, video] = [media.map(stillOf).find(Boolean), media.find(isVideo)];
   const title = handle ? `${name} (@${handle})` : name;
   const description = excerptOf(post, EXCERPT_LENGTHS.description);
   const imageUrl = image?.url ?? avatar_url;
@@ -53,6 +64,10 @@ function previewOf(post: Post): Markup {
     "og:image:width": image?.width,
     "og:image:height": image?.height,
     "og:image:alt": image?.alt,
+    "og:video": video?.url,
+    "og:video:type": video && VIDEO_TYPE,
+    "og:video:width": video?.width,
+    "og:video:height": video?.height,
     "article:published_time": post.created_at,
   };
   const named = {
@@ -68,8 +83,17 @@ ${Object.entries(openGraph).map(([key, value]) => value && html`<meta property="
 ${Object.entries(named).map(([key, value]) => value && html`<meta name="${key}" content="${value}">\n`)}`;
 }
 
+/** With a poster to show, none of it is fetched until it is played. */
+function videoOf({ url, thumbnail_url, width, height, alt }: Image): Markup {
+  const start = thumbnail_url ? html`poster="${thumbnail_url}" preload="none"` : html`preload="metadata"`;
+  const label = alt || "A video with no description";
+  return html`<video src="${url}" width="${width}" height="${height}" ${start} controls playsinline aria-label="${label}"></video>`;
+}
+
 function imagesOf(media: readonly Image[], isLarge: boolean): Markup {
-  const images = media.map(({ url, thumbnail_url, width, height, alt }) => {
+  const images = media.map((each) => {
+    if (isVideo(each)) return videoOf(each);
+    const { url, thumbnail_url, width, height, alt } = each;
     const source = isLarge ? url : (thumbnail_url ?? url);
     const size = width && html`width="${width}" height="${height}"`;
     return html`<a href="${url}"><img src="${source}" ${size} alt="${alt || "An image with no description"}"></a>`;

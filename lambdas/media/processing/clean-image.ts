@@ -3,7 +3,7 @@ import type { ImageType } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
 import { Problem } from "../../platform/errors.ts";
 import { framesOfPng, withoutMetadataChunks } from "./animated-png.ts";
-import { refusal } from "./refusal.ts";
+import { NOT_AN_IMAGE, refusal } from "./refusal.ts";
 
 // Users' bytes reach these four decoders, and none of the library's others.
 sharp.block({ operation: ["VipsForeignLoad"] });
@@ -47,7 +47,7 @@ async function headerOf(bytes: Buffer): Promise<Header> {
   try {
     return (await sharp(bytes, { ...DECODING, limitInputPixels: false }).metadata()) as Header;
   } catch {
-    throw refusal("is not a JPEG, PNG, WebP or GIF");
+    throw refusal(NOT_AN_IMAGE);
   }
 }
 

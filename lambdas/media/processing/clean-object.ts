@@ -16,11 +16,11 @@ import { type BucketContext, hasObject, openObject, removeObjects } from "../sto
 import { putFile } from "../storage/put-file.ts";
 import { cleanImage, cleanPoster } from "./clean-image.ts";
 import { cleanVideo, isVideoContainer } from "./clean-video.ts";
-import { refusal } from "./refusal.ts";
+import { NOT_AN_IMAGE, refusal } from "./refusal.ts";
 import { type LocalFile, readBytes, withTemporaryFile } from "./temporary-file.ts";
 
 function notAnImageOf(maxBytes: number): Problem {
-  return refusal(`is not a JPEG, PNG, WebP or GIF of at most ${maxBytes} bytes`);
+  return refusal(`${NOT_AN_IMAGE} of at most ${maxBytes} bytes`);
 }
 
 function put(ctx: BucketContext, Key: string, Body: Buffer, ContentType: string): Promise<unknown> {
@@ -100,7 +100,8 @@ async function clean(ctx: BucketContext, request: CleaningRequest): Promise<Clea
 export function cleanObject(ctx: BucketContext, request: CleaningRequest): Promise<CleaningAnswer> {
   return clean(ctx, request).catch((error: unknown) => {
     if (!(error instanceof Problem)) throw error;
-    const cause = request.acceptsVideo ? `${error.message}; ${ACCEPTED_IN_A_POST}` : error.message;
-    return { outcome: "refused", cause };
+    if (!request.acceptsVideo) return { outcome: "refused", cause: error.message };
+    const cause = error.message === NOT_AN_IMAGE ? "is in another format" : error.message;
+    return { outcome: "refused", cause: `${cause}; ${ACCEPTED_IN_A_POST}` };
   });
 }

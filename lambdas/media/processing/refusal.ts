@@ -4,3 +4,5 @@ import { Problem } from "../../platform/errors.ts";
 export function refusal(cause: string): Problem {
   return new Problem("invalid_media", cause);
 }
+
+export const NOT_AN_IMAGE = "is not a JPEG, PNG, WebP or GIF";

@@ -6,7 +6,7 @@ import { type LocalFile, readBytes } from "./temporary-file.ts";
 
 const MAX_INDEX_BYTES = 16 * 2 ** 20;
 /** Room for a fragment for each frame. */
-const MAX_TOP_BOXES = 250_000;
+const MAX_TOP_BOXES = 100_000;
 const MAX_DEPTH = 5;
 const CONTAINERS = new Set(["trak", "edts", "mdia", "minf", "stbl", "traf"]);
 const LONGEST_HEADER = 16;

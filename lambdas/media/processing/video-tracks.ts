@@ -7,7 +7,7 @@ import {
   type InputVideoTrack,
 } from "mediabunny";
 import { limits } from "../../contract/limits.ts";
-import { refusal } from "./refusal.ts";
+import { NOT_AN_IMAGE, refusal } from "./refusal.ts";
 import type { VideoIndex } from "./video-index.ts";
 
 // Chooses what is kept of a video, and checks it against the limits, before any frame is read.
@@ -128,6 +128,8 @@ async function keptOf<Track extends InputTrack>(
 
 export async function keptTracksOf(video: OpenVideo): Promise<KeptTracks> {
   const { input, index } = video;
+  // HEIC and AVIF images are made of the same boxes.
+  if (index.tracks.size === 0) throw refusal(NOT_AN_IMAGE);
   if (index.fragmentSamples > MAX_FRAGMENT_SAMPLES) throw refusal("has too many frames");
   const chosen = await chooseTracks(input);
   const picture = await keptOf(video, chosen.picture, 0);
