@@ -16,7 +16,7 @@ export interface ClientOptions {
   readonly maxWaitSeconds?: number;
   /** The longest that one attempt may take. Default 30,000, just over the API's own limit. */
   readonly timeoutMs?: number;
-  /** The same for sending an image's bytes. Default 300,000. */
+  /** The same for sending a file's bytes. Default 300,000. */
   readonly uploadTimeoutMs?: number;
   readonly fetch?: typeof fetch;
 }

@@ -40,6 +40,12 @@ describe("retries", () => {
     expect(requests).toHaveLength(2);
   });
 
+  it("does not repeat a call to a feature that the stack lacks", async () => {
+    const { client, requests } = await serverAnswering([problem(501, "not_enabled"), ok({})]);
+    await expect(client.searchPosts("a").page()).rejects.toMatchObject({ code: "not_enabled" });
+    expect(requests).toHaveLength(1);
+  });
+
   it("fails at once when asked to wait too long", async () => {
     const { client } = await serverAnswering([{ status: 429, headers: { "retry-after": "61" } }]);
     await expect(client.getMe()).rejects.toMatchObject({ status: 429, retryAfterSeconds: 61 });

@@ -1,7 +1,7 @@
 import type { FanfareClient } from "../client.ts";
 import { newIdempotencyKey } from "../idempotency.ts";
 import type { ImageFile } from "../images.ts";
-import type { NewPost, Post } from "../types.ts";
+import type { NewLink, NewPost, Post } from "../types.ts";
 import { StateHolder } from "./observable.ts";
 import { hasCode, nullIfGone } from "./refusals.ts";
 
@@ -12,13 +12,23 @@ export interface DraftImage {
   readonly mediaId?: string;
 }
 
+export interface DraftVideo extends DraftImage {
+  /** The image that shows until the video plays. */
+  readonly poster?: Blob | ImageFile;
+}
+
 /** Where a draft goes, and who may see and answer it. Only `update` changes these, whatever becomes of a `send`. */
 type Destination = Pick<NewPost, "reply_to" | "quote_of" | "group_id" | "visibility" | "reply_policy">;
 
 /** All that a draft holds. Store it to keep the draft, and its key, across a restart. */
-export interface DraftContent extends Destination, Pick<NewPost, "geo" | "category" | "custom"> {
+export interface DraftContent
+  extends Destination,
+    Pick<NewPost, "geo" | "category" | "custom" | "content_warning" | "poll"> {
   readonly text: string;
   readonly images: readonly DraftImage[];
+  readonly video?: DraftVideo;
+  readonly link?: Omit<NewLink, "media_id">;
+  readonly linkImage?: DraftImage;
   readonly idempotencyKey: string;
 }
 
@@ -31,6 +41,20 @@ export interface DraftState {
 
 function blank(): DraftContent {
   return { text: "", images: [], idempotencyKey: newIdempotencyKey() };
+}
+
+function isEmpty({ text, images, video, link, poll, custom }: DraftContent): boolean {
+  return text === "" && images.length === 0 && !(video || link || poll || custom);
+}
+
+function withFiles(content: DraftContent, revise: (file: DraftVideo) => DraftVideo): DraftContent {
+  const { images, video, linkImage } = content;
+  return {
+    ...content,
+    images: images.map(revise),
+    ...(video && { video: revise(video) }),
+    ...(linkImage && { linkImage: revise(linkImage) }),
+  };
 }
 
 /** A post that is being written. However often it is sent, it is posted once. */
@@ -53,8 +77,7 @@ export class Draft extends StateHolder<DraftState> {
   update(change: Partial<Omit<DraftContent, "idempotencyKey">>): void {
     this.cancel();
     const content = { ...this.getState().content, ...change };
-    const isEmpty = content.text === "" && content.images.length === 0 && !content.custom;
-    this.setState({ content: isEmpty ? { ...content, ...blank() } : content, error: undefined });
+    this.setState({ content: isEmpty(content) ? { ...content, ...blank() } : content, error: undefined });
   }
 
   /** Gives the post, and empties the draft. After a failure or a `cancel` it gives undefined, and the draft stays. */
@@ -78,25 +101,34 @@ export class Draft extends StateHolder<DraftState> {
   }
 
   private async submit(signal: AbortSignal): Promise<Post> {
-    const { images, idempotencyKey, ...fields } = this.getState().content;
-    const media_ids = await Promise.all(images.map((image) => image.mediaId ?? this.upload(image, signal)));
+    const { images, video, link, linkImage, idempotencyKey, ...fields } = this.getState().content;
+    const [media_ids, media_id] = await Promise.all([
+      Promise.all(
+        [...images, ...(video ? [video] : [])].map((each) => this.upload(each, signal, each === video)),
+      ),
+      link && linkImage && this.upload(linkImage, signal),
+    ]);
+    const body = { ...fields, media_ids, link: link && { ...link, media_id } };
     let mayBeDeleted = idempotencyKey === this.usedKey;
     this.usedKey = idempotencyKey;
     const onQueued = (): void => {
       mayBeDeleted = false;
     };
-    const post = await this.client.createPost({ ...fields, media_ids }, { idempotencyKey, signal, onQueued });
+    const post = await this.client.createPost(body, { idempotencyKey, signal, onQueued });
     // The server answers a used key with the post that it made, even if that has since been deleted.
     if (!mayBeDeleted || (await nullIfGone(this.client.getPost(post.post_id, { signal })))) return post;
     this.setState({ content: { ...this.getState().content, idempotencyKey: newIdempotencyKey() } });
     return this.submit(signal);
   }
 
-  private async upload(image: DraftImage, signal: AbortSignal): Promise<string> {
-    const mediaId = await this.client.uploadImage(image.file, { alt: image.alt || undefined, signal });
+  private async upload(media: DraftVideo, signal: AbortSignal, isVideo = false): Promise<string> {
+    if (media.mediaId) return media.mediaId;
+    const options = { alt: media.alt || undefined, signal };
+    const mediaId = await (isVideo
+      ? this.client.uploadVideo(media.file, { ...options, poster: media.poster })
+      : this.client.uploadImage(media.file, options));
     const { content } = this.getState();
-    const images = content.images.map((each) => (each === image ? { ...image, mediaId } : each));
-    this.setState({ content: { ...content, images } });
+    this.setState({ content: withFiles(content, (each) => (each === media ? { ...media, mediaId } : each)) });
     return mediaId;
   }
 
@@ -109,8 +141,7 @@ export class Draft extends StateHolder<DraftState> {
   private fail(error: unknown): undefined {
     let { content } = this.getState();
     // An upload may have expired, and only a new one can mend that.
-    if (hasCode(error, "invalid_media"))
-      content = { ...content, images: content.images.map(({ file, alt }) => ({ file, alt })) };
+    if (hasCode(error, "invalid_media")) content = withFiles(content, ({ mediaId: _, ...file }) => file);
     // The server has tied the key to a body that will not be sent again.
     if (hasCode(error, "invalid_media", "idempotency_conflict"))
       content = { ...content, idempotencyKey: newIdempotencyKey() };

@@ -14,7 +14,7 @@ import type { StoreEvent } from "./freshness.ts";
 import { PagedList } from "./paged-list.ts";
 import type { Shared } from "./post-list.ts";
 import { Resource } from "./resource.ts";
-import { type Restorable, Timeline } from "./timeline.ts";
+import { pinsList, type Restorable, Timeline } from "./timeline.ts";
 
 /** The store's groups. Each change shows once the server has taken it. */
 export class Groups {
@@ -55,6 +55,10 @@ export class Groups {
     const open = (options: ListOptions) => this.client.listGroupPosts(groupId, options);
     const belongs = (post: Post) => post.kind === "post" && post.group_id === groupId && post.can_reply;
     return new Timeline(this.shared, { topic: "timelines", open, belongs }, saved);
+  }
+
+  pins(groupId: string): Timeline {
+    return pinsList(this.shared, (options) => this.client.listGroupPins(groupId, options));
   }
 
   create(group: NewGroup, options?: CreateOptions): Promise<Group> {

@@ -33,6 +33,8 @@ interface ListSetup<Item> {
   hasReached?(read: readonly Item[], loaded: readonly Item[]): boolean;
   /** Gives the items to keep from such a read, in their order. There is no `loaded` after a `refresh`. */
   arrange?(read: readonly Item[], loaded: readonly Item[] | undefined, askedAt: number): readonly Item[];
+  /** For a list that cannot be read twice in the same order: it runs in place of a second read from the top. */
+  checkItems?(loaded: readonly Item[], signal: AbortSignal): Promise<void>;
 }
 
 const PAGE_SIZE = 20;
@@ -90,7 +92,13 @@ export class PagedList<Item> extends Query<ListState<Item>> {
   }
 
   protected readAgain(): Promise<void> {
-    return this.readFromTop(this.state.items);
+    const { checkItems } = this.setup;
+    const { items, cursor } = this.state;
+    if (!checkItems || items.length === 0) return this.readFromTop(items);
+    return this.attempt(async () => {
+      await this.replacing(() => checkItems(items, this.abort.signal));
+      return { status: cursor ? "ready" : "ended", error: undefined };
+    });
   }
 
   private async growPast(count: number): Promise<void> {

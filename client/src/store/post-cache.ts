@@ -63,7 +63,7 @@ export class PostCache extends StateHolder<object> {
   }
 
   /** The same, where a null `post` is one that the server did not give. */
-  rememberItems(items: readonly ThreadItem[], askedAt: number): void {
+  rememberItems(items: readonly Pick<ThreadItem, "post_id" | "post">[], askedAt: number): void {
     for (const { post_id, post } of items) {
       const entry = this.entries.get(post_id);
       if (post) this.put(post, askedAt);

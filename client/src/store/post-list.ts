@@ -22,11 +22,17 @@ export abstract class PostList<State> implements Observable<State> {
 
   constructor({ cache, freshness }: Shared, topic: Topic, items: Ids = []) {
     this.cache = cache;
-    const [hasReached, arrange] = [this.hasReached?.bind(this), this.arrange?.bind(this)];
     this.ids = new PagedList(
       (cursor, signal, limit) => this.readPage(cursor, { signal, limit }),
       (postId) => postId,
-      { freshness, topic, items, hasReached, arrange },
+      {
+        freshness,
+        topic,
+        items,
+        hasReached: this.hasReached?.bind(this),
+        arrange: this.arrange?.bind(this),
+        checkItems: this.checkItems?.bind(this),
+      },
     );
     const view = derived([this.ids, cache], () => this.derive());
     this.getState = view.getState;
@@ -54,6 +60,8 @@ export abstract class PostList<State> implements Observable<State> {
   protected hasReached?(read: Ids, loaded: Ids): boolean;
 
   protected arrange?(read: Ids, loaded: Ids | undefined, askedAt: number): Ids;
+
+  protected checkItems?(loaded: Ids, signal: AbortSignal): Promise<void>;
 
   protected abstract derive(): State;
 

@@ -12,7 +12,7 @@ export abstract class Query<State extends object> extends StateHolder<State> {
 
   constructor(
     initial: State,
-    private readonly freshness: Freshness,
+    protected readonly freshness: Freshness,
     readonly topic: Topic,
   ) {
     super(initial);

@@ -6,22 +6,44 @@ import type {
   Post,
   PostEdit,
   ProfileUpdate,
+  RepliesOptions,
   TimelineOptions,
   User,
   UserCard,
 } from "../types.ts";
+import { Discovery } from "./discovery.ts";
 import { Draft, type DraftContent } from "./draft.ts";
 import { Freshness, SETTLE_MS, type StoreEvent } from "./freshness.ts";
 import { Groups } from "./groups.ts";
 import { HomeFeed, type HomeFeedOptions } from "./home-feed.ts";
+import { loadPosts } from "./load-posts.ts";
 import { derived } from "./observable.ts";
 import { PagedList, type PageReader } from "./paged-list.ts";
 import { PostCache } from "./post-cache.ts";
-import { Reaction } from "./reaction.ts";
+import { PostChoices } from "./post-choices.ts";
+import { UserPreferences } from "./preferences.ts";
 import { hasCode, nullIfGone } from "./refusals.ts";
 import { Resource } from "./resource.ts";
 import { ThreadList } from "./thread-list.ts";
-import { type Restorable, Timeline } from "./timeline.ts";
+import { pinsList, type Restorable, Timeline } from "./timeline.ts";
+
+/** What an edit can change. The counts in its answer may be older than the store's. */
+const EDITED = [
+  "text",
+  "hashtags",
+  "mentions",
+  "media",
+  "geo",
+  "category",
+  "custom",
+  "content_warning",
+  "link",
+  "edited_at",
+  "visibility",
+  "reply_policy",
+  "can_reply",
+  "restricted",
+] as const satisfies readonly (keyof Post)[];
 
 /** One user's view of the server. Whatever has a subscriber is read again when an action or a signal makes it stale. */
 export class FanfareStore {
@@ -29,8 +51,7 @@ export class FanfareStore {
   private readonly freshness = new Freshness();
   private readonly shared = { cache: this.cache, freshness: this.freshness };
   private readonly users = new Map<string, Resource<User>>();
-  private readonly likes: Reaction;
-  private readonly reposts: Reaction;
+  private readonly choices: PostChoices;
 
   /** The count of unread notifications. */
   readonly unread: Resource<number> = new Resource(
@@ -40,6 +61,8 @@ export class FanfareStore {
   );
 
   readonly groups: Groups;
+  readonly discovery: Discovery;
+  readonly preferences: UserPreferences;
 
   /** Called whenever any post may have changed. */
   readonly subscribe = this.cache.subscribe;
@@ -50,12 +73,9 @@ export class FanfareStore {
     private readonly userId: string,
   ) {
     this.groups = new Groups(this.shared, client, userId);
-    this.likes = new Reaction(this.cache, { flag: "liked", count: "like_count" }, (postId, isOn) =>
-      this.freshness.write("like", () => (isOn ? client.likePost(postId) : client.unlikePost(postId))),
-    );
-    this.reposts = new Reaction(this.cache, { flag: "reposted", count: "repost_count" }, (postId, isOn) =>
-      this.freshness.write("repost", () => (isOn ? client.repostPost(postId) : this.undoRepost(postId))),
-    );
+    this.discovery = new Discovery(this.shared, client);
+    this.preferences = new UserPreferences(this.freshness, client);
+    this.choices = new PostChoices(this.shared, client, userId);
   }
 
   /** Reads everything that has a subscriber again. Call it when the app returns to the foreground. It never rejects. */
@@ -91,9 +111,24 @@ export class FanfareStore {
     return new Timeline(this.shared, { topic: "likes", open, belongs: (post) => post.liked }, saved);
   }
 
+  /** Most recently saved first. */
+  bookmarks({ saved }: Restorable = {}): Timeline {
+    const open = (options: ListOptions) => this.client.listBookmarks(options);
+    const keeps = (post: Post) => post.bookmarked;
+    return new Timeline(
+      this.shared,
+      { topic: "bookmarks", isRanked: true, open, belongs: () => false, keeps },
+      saved,
+    );
+  }
+
+  pins(userId: string): Timeline {
+    return pinsList(this.shared, (options) => this.client.listUserPins(userId, options));
+  }
+
   /** Oldest first. */
-  replies(postId: string): ThreadList {
-    const open = (options: ListOptions) => this.client.listReplies(postId, options);
+  replies(postId: string, { depth }: Pick<RepliesOptions, "depth"> = {}): ThreadList {
+    const open = (options: ListOptions) => this.client.listReplies(postId, { ...options, depth });
     return new ThreadList(this.shared, { open, loadPost: this.loadPost.bind(this), parentId: postId });
   }
 
@@ -142,6 +177,17 @@ export class FanfareStore {
     return { ...view, recheck: () => query.recheck() };
   }
 
+  /** Any number of posts, read 100 at a time. Those that are deleted or hidden are left out. */
+  posts(postIds: readonly string[]): Pick<Resource<Post[]>, "getState" | "subscribe" | "recheck"> {
+    const read = () => loadPosts(this.client, this.cache, postIds).then(() => postIds);
+    const query = new Resource(this.freshness, "threads", read);
+    const view = derived([query, this.cache], () => {
+      const { value, error } = query.getState();
+      return { value: value?.flatMap((postId) => this.getPost(postId) ?? []), error };
+    });
+    return { ...view, recheck: () => query.recheck() };
+  }
+
   /** Takes any fields of a draft, such as `reply_to` or `group_id`, or the `content` of one that was stored. */
   draft(content: Partial<DraftContent> = {}): Draft {
     const publish = (submit: () => Promise<Post>) =>
@@ -168,11 +214,35 @@ export class FanfareStore {
   }
 
   setLiked(postId: string, isLiked: boolean): Promise<void> {
-    return this.likes.set(this.targetOf(postId), isLiked);
+    return isLiked ? this.choices.like(this.targetOf(postId)) : this.setReaction(postId, null);
+  }
+
+  /** Likes a post with one of the kinds in its `reactions`, or with null takes the like back. */
+  setReaction(postId: string, kind: string | null): Promise<void> {
+    return this.choices.reaction.set(this.targetOf(postId), kind);
   }
 
   setReposted(postId: string, isReposted: boolean): Promise<void> {
-    return this.reposts.set(this.targetOf(postId), isReposted);
+    return this.choices.repost.set(this.targetOf(postId), isReposted);
+  }
+
+  setBookmarked(postId: string, isOn: boolean): Promise<void> {
+    return this.choices.bookmark.set(this.targetOf(postId), isOn);
+  }
+
+  /** Takes the indexes of the poll's options. With none, it withdraws the vote. */
+  setVote(postId: string, choices: readonly number[]): Promise<void> {
+    return this.choices.vote.set(this.targetOf(postId), [...choices].sort());
+  }
+
+  /** It shows once the server has taken it, since only the server knows whether there is room. */
+  setPinned(postId: string, isOn: boolean): Promise<void> {
+    return this.freshness.write("pin", () => this.client[isOn ? "pinPost" : "unpinPost"](postId));
+  }
+
+  /** Ends the notifications from the post's whole thread, or undoes that. */
+  setThreadMuted(postId: string, isOn: boolean): Promise<void> {
+    return this.choices.threadMute.set(this.targetOf(postId), isOn);
   }
 
   /** It shows once the server has taken it, since only the server finds its tags and mentions. */
@@ -180,11 +250,7 @@ export class FanfareStore {
     const hasSettings = typeof edit !== "string" && Boolean(edit.visibility || edit.reply_policy);
     return this.writePost(hasSettings ? "postSettings" : "edit", postId, async () => {
       const edited = await this.client.editPost(postId, edit, options);
-      const { text, hashtags, mentions, custom, edited_at } = edited;
-      // Whether a post is public also decides the addresses of its images.
-      const { visibility, reply_policy, can_reply, restricted, media } = edited;
-      const audience = { visibility, reply_policy, can_reply, restricted, media };
-      this.cache.change(postId, () => ({ text, hashtags, mentions, custom, edited_at, ...audience }));
+      this.cache.change(postId, () => Object.fromEntries(EDITED.map((field) => [field, edited[field]])));
     });
   }
 
@@ -291,12 +357,6 @@ export class FanfareStore {
   private targetOf(postId: string): string {
     const post = this.getPost(postId);
     return (post?.kind === "repost" && post.original?.post_id) || postId;
-  }
-
-  private async undoRepost(postId: string): Promise<void> {
-    await this.client.unrepostPost(postId);
-    const own = this.idsBy(this.userId).filter((id) => id !== postId && this.targetOf(id) === postId);
-    this.cache.setHidden(own, true);
   }
 
   private countReply({ reply_to }: Post, step: number): void {

@@ -16,11 +16,13 @@ export interface Restorable {
 
 interface TimelineSource {
   readonly topic: Topic;
-  /** Otherwise it is newest first. */
+  /** It keeps the server's order. Otherwise it is newest first. */
   readonly isRanked?: boolean;
   open(options: ListOptions): Pager<FeedPage>;
   /** Whether one of the user's own posts belongs here. */
   belongs(post: Post): boolean;
+  /** Whether a post that was listed is still to be shown. */
+  keeps?(post: Post): boolean;
 }
 
 /** How far a ranked post may have slipped and still keep its place. */
@@ -69,7 +71,8 @@ export abstract class BaseTimeline<State extends ListState<Post>> extends PostLi
     const own = newestFirst(this.ownIds(this.source.belongs)).filter(this.inLoadedRange());
     const ids = [...own.filter((postId) => !listed.has(postId)), ...state.items];
     const ordered = this.source.isRanked ? ids : newestFirst(ids);
-    return { ...state, items: ordered.flatMap((postId) => this.cache.get(postId) ?? []) };
+    const posts = ordered.flatMap((postId) => this.cache.get(postId) ?? []);
+    return { ...state, items: posts.filter((post) => this.source.keeps?.(post) ?? true) };
   }
 
   /** A post that is older than all that are loaded is left for a later page to bring. */
@@ -84,4 +87,8 @@ export class Timeline extends BaseTimeline<ListState<Post>> {
   protected derive(): ListState<Post> {
     return this.listState();
   }
+}
+
+export function pinsList(shared: Shared, open: TimelineSource["open"]): Timeline {
+  return new Timeline(shared, { topic: "pins", isRanked: true, open, belongs: () => false });
 }

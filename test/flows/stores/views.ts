@@ -10,6 +10,9 @@ export function openViews(store, { me, others, root, ownRoot, leaf, tag, club, o
     theirs: store.userPosts(others[1].id, from("theirs")),
     tagged: store.hashtagPosts(tag, from("tagged")),
     likes: store.likedPosts(from("likes")),
+    bookmarks: store.bookmarks(from("bookmarks")),
+    pins: store.pins(me.id),
+    preferences: store.preferences,
     replies: store.replies(root.post_id),
     ancestors: store.ancestors(leaf.post_id),
     answers: store.replies(ownRoot.post_id),
@@ -37,6 +40,9 @@ export async function readFromApi({ me: { client, id }, others, root, ownRoot, l
     theirs: client.listUserPosts(others[1].id).toArray().catch(nullIfGone),
     tagged: client.listHashtagPosts(tag).toArray(),
     likes: client.listMyLikes().toArray(),
+    bookmarks: client.listBookmarks().toArray(),
+    pins: client.listUserPins(id).toArray(),
+    preferences: client.getPreferences(),
     replies: client.listReplies(root.post_id).toArray(),
     ancestors: client.listAncestors(leaf.post_id).toArray(),
     answers: client.listReplies(ownRoot.post_id).toArray(),
@@ -60,11 +66,11 @@ export async function readFromApi({ me: { client, id }, others, root, ownRoot, l
 const keyOf = (item) =>
   [item.type, item.post_id ?? item.group_id, item.user_id ?? item.actors?.[0].user_id].join();
 
-/** Without that `id`, and without a quote within a quote, which only the store expands. */
+/** Without that `id`, and without what the API leaves out of a list: `thread_muted`, and a quote within a quote. */
 const comparable = (value) =>
   JSON.parse(
     JSON.stringify(value ?? null, (key, each) => {
-      if (key === "id") return undefined;
+      if (key === "id" || key === "thread_muted") return undefined;
       return key === "original" && each ? { ...each, original: null } : each;
     }),
   );
