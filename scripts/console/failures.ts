@@ -1,6 +1,6 @@
 import { FanfareError, type ProblemCode } from "../../client/src/index.ts";
 import { limits } from "../../lambdas/contract/limits.ts";
-import { counted } from "./format.ts";
+import { counted, duration } from "./format.ts";
 
 const SIGN_IN_AGAIN = "Your sign-in has ended.";
 const NOT_ACCEPTED = "That was not accepted. Check what you entered.";
@@ -46,7 +46,9 @@ function aboutMedia({ message }: FanfareError): string {
     : "An upload has expired. Try again to send it anew.";
 }
 
-function aboutPace({ retryAfterSeconds }: FanfareError): string {
+function aboutPace({ retryAfterSeconds = 0 }: FanfareError): string {
+  if (retryAfterSeconds > 120)
+    return `You have reached a limit. Try again in ${duration(retryAfterSeconds * 1000)}.`;
   return `You are going too fast. Try again in ${retryAfterSeconds ? counted(retryAfterSeconds, "second") : "a moment"}.`;
 }
 

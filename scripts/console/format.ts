@@ -18,3 +18,10 @@ export function age(time: string, now: number): string {
   if (minutes < 24 * 60) return `${Math.floor(minutes / 60)}h`;
   return (date.getFullYear() === new Date(now).getFullYear() ? thisYear : otherYear).format(date);
 }
+
+export function duration(ms: number): string {
+  const minutes = Math.max(1, Math.round(ms / 60_000));
+  if (minutes < 60) return counted(minutes, "minute");
+  const hours = Math.round(minutes / 60);
+  return hours < 24 ? counted(hours, "hour") : counted(Math.round(hours / 24), "day");
+}

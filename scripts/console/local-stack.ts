@@ -20,7 +20,7 @@ async function ask<Answer>(route: string, { body, timeoutMs = TIMEOUT_MS }: Ques
     signal: AbortSignal.timeout(timeoutMs),
   });
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.message);
+  if (!response.ok) throw new Error(answer.message, { cause: response.status });
   return answer;
 }
 
@@ -34,6 +34,20 @@ export async function localUserIds(): Promise<string[]> {
 
 export async function localProfiles(): Promise<LocalProfile[]> {
   return (await ask<{ items: LocalProfile[] }>("profiles")).items;
+}
+
+interface Push {
+  readonly token: string;
+  readonly title: string;
+  readonly body: string;
+}
+
+/** Oldest first. Null on a stack without `push`. */
+export function localPushes(): Promise<Push[] | null> {
+  return ask<{ items: Push[] }>("pushes").then(
+    ({ items }) => items,
+    (error: Error) => (error.cause === 404 ? null : Promise.reject(error)),
+  );
 }
 
 export interface Gauges {

@@ -6,3 +6,5 @@ import "./app/arrivals.ts";
 import "./app/failures.ts";
 import "./app/returning.ts";
 import "./app/fitting.ts";
+import "./app/discovery.ts";
+import "./app/preferences.ts";

@@ -346,6 +346,7 @@ describe("a stack without publicReads", () => {
     const author = await newUser("Ann");
     const { post_id } = await author.api.createPost({ text: "For members of this site" });
     const page = await open(author, { at: `#post=${post_id}` });
+    await button(page, "More").click();
     await button(page, "Share a link").click();
     await page.getByRole("dialog").getByText("This stack has no publicReads").waitFor();
     await button(page, "Close").click();

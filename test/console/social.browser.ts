@@ -5,3 +5,4 @@ import "./app/notifications.ts";
 import "./app/moderation.ts";
 import "./app/audiences.ts";
 import "./app/groups.ts";
+import "./app/post-parts.ts";

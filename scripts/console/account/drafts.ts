@@ -6,6 +6,9 @@ import { report } from "../ui/toast.tsx";
 /** What a draft answers or quotes, and the group that it is for. A plain post has none of these. */
 export type DraftTarget = Pick<DraftContent, "reply_to" | "quote_of" | "group_id">;
 
+/** A draft that an earlier version kept has only a list of images. */
+type SavedFiles = Pick<DraftContent, "images" | "video" | "linkImage"> | DraftImage[];
+
 const NAMESPACE_STORAGE_KEY = "fanfare.own-drafts";
 
 const keysUnder = (prefix: string): string[] =>
@@ -71,17 +74,24 @@ export class Drafts {
     const audienceKey = key.replace(this.namespace, () => this.userPrefix);
     const audience = readJson<Partial<DraftContent>>(sessionStorage, audienceKey);
     const draft = this.store.draft({ ...(saved ?? audience), ...target });
-    if (saved) get<DraftImage[]>(key).then((images) => images && draft.update({ images }), report);
+    if (saved)
+      get<SavedFiles>(key).then(
+        (files) => files && draft.update(Array.isArray(files) ? { images: files } : files),
+        report,
+      );
 
-    let savedImages = draft.getState().content.images;
+    let last = draft.getState().content;
     draft.subscribe(() => {
-      const { images, ...words } = draft.getState().content;
+      const { content } = draft.getState();
+      const { images, video, linkImage, ...words } = content;
       const { visibility, reply_policy } = words;
-      writeJson(localStorage, key, words.text || images.length > 0 ? words : undefined);
+      const hasFiles = images.length > 0 || Boolean(video || linkImage);
+      writeJson(localStorage, key, words.text || words.link || words.poll || hasFiles ? words : undefined);
       writeJson(sessionStorage, audienceKey, { visibility, reply_policy });
-      if (images.length === 0 ? savedImages.length > 0 : images !== savedImages)
-        (images.length > 0 ? set(key, images) : del(key)).catch(report);
-      savedImages = images;
+      const hasOtherImages = images !== last.images && images.length + last.images.length > 0;
+      if (hasOtherImages || video !== last.video || linkImage !== last.linkImage)
+        (hasFiles ? set(key, { images, video, linkImage }) : del(key)).catch(report);
+      last = content;
     });
     return draft;
   }

@@ -1,56 +1,82 @@
 import type { VNode } from "preact";
-import type { DraftImage } from "../../../client/src/index.ts";
+import type { DraftVideo } from "../../../client/src/index.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
 import { Icon } from "../ui/icon.tsx";
-import { usePreviewUrl } from "./image-picker.tsx";
+import { usePreviewUrl } from "./file-picker.tsx";
+import { RemoveButton } from "./tools.tsx";
+import type { Files } from "./use-attaching.ts";
+import { VIDEO_TYPES } from "./video-file.ts";
 
 interface AttachmentProps {
-  readonly image: DraftImage;
-  readonly number: number;
-  /** With nothing, the image is removed. */
-  onReplace(...replacement: DraftImage[]): void;
+  /** Such as "image 2". */
+  readonly name: string;
+  /** A file, or an address. A video may have neither. */
+  readonly preview: unknown;
+  readonly alt?: string | null;
+  onDescribe(alt: string): void;
+  onRemove(): void;
 }
 
-function Attachment({ image: { file, alt }, number, onReplace }: AttachmentProps): VNode {
+export function Attachment({ name, preview, alt, onDescribe, onRemove }: AttachmentProps): VNode {
+  const address = usePreviewUrl(preview) ?? (typeof preview === "string" ? preview : undefined);
   return (
-    <li>
-      <img src={usePreviewUrl(file)} alt="" />
+    <div class="attachment">
+      {address ? <img src={address} alt="" /> : <Icon name="video" />}
       <input
-        aria-label={`Description of image ${number}`}
-        placeholder="Description"
+        aria-label={`Description of ${name}`}
+        placeholder={name.includes("video") ? "Describe the video" : "Description"}
         maxLength={limits.altLength}
         value={alt ?? ""}
-        onInput={(event) => onReplace({ file, alt: event.currentTarget.value })}
+        onInput={(event) => onDescribe(event.currentTarget.value)}
       />
-      <button
-        type="button"
-        class="icon-button"
-        aria-label={`Remove image ${number}`}
-        onClick={() => onReplace()}
-      >
-        <Icon name="close" />
-      </button>
-    </li>
+      <RemoveButton what={name} onClick={onRemove} />
+    </div>
+  );
+}
+
+interface FileProps {
+  readonly name: string;
+  readonly media: DraftVideo;
+  /** With nothing, it is removed. */
+  onReplace(replacement?: DraftVideo): void;
+}
+
+/** A description is sent with the upload, so a new one needs a new upload. */
+export function AttachedFile({ name, media: { file, poster, alt }, onReplace }: FileProps): VNode {
+  return (
+    <Attachment
+      name={name}
+      preview={VIDEO_TYPES.includes(file.type) ? poster : file}
+      alt={alt}
+      onDescribe={(typed) => onReplace({ file, poster, alt: typed })}
+      onRemove={() => onReplace()}
+    />
   );
 }
 
 interface Props {
-  readonly images: readonly DraftImage[];
-  onChange(images: DraftImage[]): void;
+  readonly files: Files;
+  /** How many come before these. */
+  readonly after?: number;
+  onChange(change: Partial<Files>): void;
 }
 
-export function Attachments({ images, onChange }: Props): VNode | null {
-  if (images.length === 0) return null;
+export function Attachments({ files: { images, video }, after = 0, onChange }: Props): VNode {
   return (
-    <ul class="attachments">
+    <>
       {images.map((image, index) => (
-        <Attachment
+        <AttachedFile
           key={image.file}
-          image={image}
-          number={index + 1}
-          onReplace={(...replacement) => onChange(images.toSpliced(index, 1, ...replacement))}
+          name={`image ${after + index + 1}`}
+          media={image}
+          onReplace={(other) =>
+            onChange({ images: other ? images.with(index, other) : images.toSpliced(index, 1) })
+          }
         />
       ))}
-    </ul>
+      {video && (
+        <AttachedFile name="the video" media={video} onReplace={(other) => onChange({ video: other })} />
+      )}
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { DraftContent, Post } from "../../../client/src/index.ts";
+import type { Draft, DraftContent, Post } from "../../../client/src/index.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
 import { isBlank } from "../../../lambdas/contract/visible-text.ts";
 import type { DraftTarget } from "../account/drafts.ts";
@@ -9,13 +9,15 @@ import { useSession } from "../session.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { CharactersLeft, fits } from "../ui/characters-left.tsx";
 import { submitOnShortcut } from "../ui/form.tsx";
-import { Icon } from "../ui/icon.tsx";
-import { type Scope, ScopeFields, settled } from "../ui/scope-fields.tsx";
-import { Failure } from "../ui/status.tsx";
+import { postFieldsOf, type Scope, ScopeFields, scopeOf } from "../ui/scope-fields.tsx";
+import { Failure, Waiting } from "../ui/status.tsx";
 import { useObserved } from "../use-observed.ts";
 import { Attachments } from "./attachments.tsx";
 import { type Audience, AudienceFields } from "./audience-fields.tsx";
-import { faultOf, ImagePicker } from "./image-picker.tsx";
+import { LinkFields, NEW_LINK } from "./link-fields.tsx";
+import { NEW_POLL, PollFields } from "./poll-fields.tsx";
+import { ignoreEnter, MediaButton, PartToggle, WarningField } from "./tools.tsx";
+import { useAttaching } from "./use-attaching.ts";
 
 interface Props {
   readonly label: string;
@@ -30,56 +32,38 @@ interface Props {
   onPosted?(post: Post): void;
 }
 
-function scopeOf({ geo, category }: DraftContent): Scope | undefined {
-  if (!geo && !category) return undefined;
-  return { country: geo?.country, city: geo?.city ?? undefined, category: category ?? undefined };
-}
-
 function audienceOf({ visibility, reply_policy }: DraftContent): Audience {
   return { visibility: visibility ?? "public", reply_policy: reply_policy ?? "everyone" };
-}
-
-/** Enter in a one-line field, such as an image's description, would publish a post that is not finished. */
-function ignoreEnter(event: KeyboardEvent): void {
-  if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
 }
 
 export function Composer({ label, placeholder, verb = "Post", target = {}, ...props }: Props): VNode {
   const { me, drafts } = useSession();
   const draft = drafts.for(target);
   const { content, isSending, error } = useObserved(draft);
-  const { text, images } = content;
+  const { text, images, video, link, poll, content_warning: warning } = content;
+  const update: Draft["update"] = (change) => draft.update(change);
   const [scope, setScope] = useState(() => scopeOf(content));
-  const [fileFault, setFileFault] = useState<string>();
-  const saysSomething = !isBlank(text) || images.length > 0;
-  const isReady = !isSending && !props.refusal && fits(text, limits.textLength) && saysSomething;
-
-  function attach(files: readonly File[]): void {
-    const isTooMany = images.length + files.length > limits.imagesPerPost;
-    const fault = isTooMany
-      ? `A post has at most ${limits.imagesPerPost} images.`
-      : files.map(faultOf).find(Boolean);
-    setFileFault(fault);
-    if (!fault) draft.update({ images: [...images, ...files.map((file) => ({ file }))] });
-  }
+  const { attach, isReading, fault, clearFault } = useAttaching(content, update);
+  const hasParts = images.length > 0 || Boolean(video || link || poll);
+  const isBusy = isSending || isReading;
+  const isReady = !isBusy && !props.refusal && fits(text, limits.textLength) && (!isBlank(text) || hasParts);
 
   function changeScope(typed: Scope | undefined): void {
-    const { country, city, category } = settled(typed ?? {});
     setScope(typed);
-    draft.update({ geo: country ? { country, city } : undefined, category });
+    update(postFieldsOf(typed));
   }
 
   async function send(event: Event): Promise<void> {
     event.preventDefault();
     if (!isReady) return;
-    setFileFault(undefined);
+    clearFault();
     const post = await draft.send();
     if (!post) return;
     setScope(undefined);
     props.onPosted?.(post);
   }
 
-  if (props.refusal && !text && images.length === 0) return <p class="empty">{props.refusal}</p>;
+  if (props.refusal && !text && !hasParts) return <p class="empty">{props.refusal}</p>;
   return (
     <form class="composer" aria-label={label} onSubmit={send} onKeyDown={ignoreEnter}>
       <Avatar user={me} />
@@ -91,22 +75,35 @@ export function Composer({ label, placeholder, verb = "Post", target = {}, ...pr
           autofocus={props.autofocus}
           value={text}
           readOnly={isSending}
-          onInput={(event) => draft.update({ text: event.currentTarget.value })}
+          onInput={(event) => update({ text: event.currentTarget.value })}
           onKeyDown={submitOnShortcut}
           onPaste={({ clipboardData: pasted }) =>
             !isSending && pasted?.files.length && attach([...pasted.files])
           }
         />
         {/* A change made now could not reach the post that is on its way. */}
-        <fieldset disabled={isSending}>
-          <Attachments images={images} onChange={(changed) => draft.update({ images: changed })} />
+        <fieldset class="parts" disabled={isSending}>
+          {typeof warning === "string" && (
+            <WarningField value={warning} onChange={(typed) => update({ content_warning: typed })} />
+          )}
+          <Attachments files={content} onChange={update} />
+          {isReading && <Waiting />}
+          {poll && <PollFields poll={poll} onChange={(changed) => update({ poll: changed })} />}
+          {link && (
+            <LinkFields
+              link={link}
+              image={content.linkImage}
+              onChange={(changed) => update({ link: changed })}
+              onImage={(linkImage) => update({ linkImage })}
+            />
+          )}
           {props.children}
           {scope && <ScopeFields scope={scope} onChange={changeScope} />}
           {!target.reply_to && (
             <AudienceFields
               audience={audienceOf(content)}
               isInGroup={Boolean(target.group_id)}
-              onChange={(change) => draft.update(change)}
+              onChange={update}
             />
           )}
         </fieldset>
@@ -115,7 +112,7 @@ export function Composer({ label, placeholder, verb = "Post", target = {}, ...pr
             {props.refusal} Your draft is kept.
           </p>
         )}
-        {fileFault && <Failure error={fileFault} />}
+        {fault !== undefined && <Failure error={fault} />}
         {error !== undefined && !props.refusal && (
           <Failure
             error={error}
@@ -125,19 +122,33 @@ export function Composer({ label, placeholder, verb = "Post", target = {}, ...pr
           />
         )}
         <footer>
-          <ImagePicker class="icon-button" label="Add images" multiple disabled={isSending} onPick={attach}>
-            <Icon name="image" />
-          </ImagePicker>
-          <button
-            type="button"
-            class="icon-button"
-            aria-label="Add a place or category"
-            aria-expanded={Boolean(scope)}
-            disabled={isSending}
-            onClick={() => changeScope(scope ? undefined : {})}
-          >
-            <Icon name="place" />
-          </button>
+          <fieldset class="part-toggles" disabled={isSending}>
+            <MediaButton onPick={attach} />
+            <PartToggle
+              icon="poll"
+              label="Add a poll"
+              isOn={Boolean(poll)}
+              onChange={(isOn) => update({ poll: isOn ? NEW_POLL : undefined })}
+            />
+            <PartToggle
+              icon="link"
+              label="Add a link preview"
+              isOn={Boolean(link)}
+              onChange={(isOn) => update({ link: isOn ? NEW_LINK : undefined, linkImage: undefined })}
+            />
+            <PartToggle
+              icon="warning"
+              label="Add a content warning"
+              isOn={typeof warning === "string"}
+              onChange={(isOn) => update({ content_warning: isOn ? "" : undefined })}
+            />
+            <PartToggle
+              icon="place"
+              label="Add a place or category"
+              isOn={Boolean(scope)}
+              onChange={(isOn) => changeScope(isOn ? {} : undefined)}
+            />
+          </fieldset>
           <CharactersLeft text={text} limit={limits.textLength} />
           {isSending && (
             <button type="button" class="link" onClick={() => draft.cancel()}>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { Avatar, type Pictured } from "../ui/avatar.tsx";
 import { report } from "../ui/toast.tsx";
-import { faultOf, ImagePicker, usePreviewUrl } from "./image-picker.tsx";
+import { FilePicker, faultOf, usePreviewUrl } from "./file-picker.tsx";
 
 interface Props {
   readonly of: Pictured;
@@ -22,9 +22,9 @@ export function PictureField({ of: owner, picture, onChange }: Props): VNode {
   return (
     <div class="picture-field">
       <Avatar user={{ ...owner, avatar_url }} />
-      <ImagePicker class="outlined" onPick={pick}>
+      <FilePicker class="outlined" onPick={pick}>
         Choose a picture
-      </ImagePicker>
+      </FilePicker>
       {avatar_url && (
         <button type="button" class="link" onClick={() => onChange(null)}>
           Remove

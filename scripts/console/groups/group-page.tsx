@@ -1,12 +1,14 @@
 import type { VNode } from "preact";
 import type { Group } from "../../../client/src/index.ts";
 import { Composer } from "../compose/composer.tsx";
+import { GroupSearch } from "../discovery/group-search.tsx";
 import { openReport } from "../moderation/report-dialog.tsx";
 import { FollowButton } from "../people/relations.tsx";
+import { Pins } from "../posts/pins.tsx";
 import { TimelineView } from "../posts/timeline-view.tsx";
 import { amendPlace, currentTab, linkTo } from "../routing.ts";
 import { useSession } from "../session.ts";
-import { useTimeline } from "../shell/page-lists.ts";
+import { usePageList, useTimeline } from "../shell/page-lists.ts";
 import { Choice } from "../ui/choice.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { PageHeading } from "../ui/page-heading.tsx";
@@ -19,7 +21,7 @@ import { MemberList } from "./member-list.tsx";
 import { JoinButtons, useLeave } from "./membership.tsx";
 import { isAdmin, isMember } from "./roles.ts";
 
-const tabs = { posts: "Posts", members: "Members" };
+const tabs = { posts: "Posts", members: "Members", search: "Search" };
 
 export const GROUP_IS_GONE = "This group does not exist, or is hidden from you.";
 
@@ -52,7 +54,13 @@ function Buttons({ group }: { group: Group }): VNode {
 function Posts({ group: { group_id } }: { group: Group }): VNode {
   const { store } = useSession();
   const timeline = useTimeline("posts", (saved) => store.groups.posts(group_id, { saved }));
-  return <TimelineView timeline={timeline} whenEmpty="No posts yet." />;
+  const pins = usePageList("pins", () => store.groups.pins(group_id));
+  return (
+    <>
+      <Pins list={pins} />
+      <TimelineView timeline={timeline} whenEmpty="No posts yet." />
+    </>
+  );
 }
 
 function Lists({ group }: { group: Group }): VNode {
@@ -60,10 +68,12 @@ function Lists({ group }: { group: Group }): VNode {
   return (
     <>
       <Choice label="Show" options={tabs} value={tab} onChange={(next) => amendPlace({ tab: next })} />
-      {tab === "posts" ? (
+      {tab === "search" && <GroupSearch groupId={group.group_id} />}
+      {tab === "posts" && (
         // What a post allows depends on both, and a new key has the list read again.
         <Posts key={`${group.role} ${group.access}`} group={group} />
-      ) : (
+      )}
+      {tab === "members" && (
         <MemberList
           groupId={group.group_id}
           label="Members"

@@ -4,7 +4,9 @@ import type { Post } from "../../../client/src/index.ts";
 import { isMissing } from "../failures.ts";
 import { GroupHeader } from "../groups/group-header.tsx";
 import { ProfileCard } from "../people/profile-card.tsx";
-import { PostBody } from "../posts/post-body.tsx";
+import { Warning } from "../posts/folds.tsx";
+import { Byline } from "../posts/post-body.tsx";
+import { PostContent } from "../posts/post-content.tsx";
 import { goBack } from "../routing.ts";
 import { useSession } from "../session.ts";
 import { type OpenList, useApiList } from "../shell/page-lists.ts";
@@ -24,7 +26,9 @@ function AllPosts({ open }: { open: OpenList<Post> }): VNode {
       {(post) => (
         <article class="report" data-row={post.post_id} tabIndex={-1}>
           <div>
-            <PostBody post={post} withAvatar />
+            <Byline post={post} withAvatar />
+            <Warning text={post.content_warning} />
+            <PostContent content={post} />
           </div>
           <div class="buttons">
             <SanctionButton sanction="removePost" subject={post.post_id} />

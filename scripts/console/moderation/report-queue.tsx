@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import type { Group, Post, Report, User } from "../../../client/src/index.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
 import { PersonRow } from "../people/person.tsx";
-import { LinkedText } from "../posts/linked-text.tsx";
-import { PostImages } from "../posts/post-images.tsx";
+import { Warning } from "../posts/folds.tsx";
+import { PostContent } from "../posts/post-content.tsx";
 import { linkTo } from "../routing.ts";
 import { useSession } from "../session.ts";
 import { useApiList } from "../shell/page-lists.ts";
@@ -31,7 +31,7 @@ function Evidence({ post_id, group_id, evidence }: Report): VNode {
   if (!evidence) return <p class="quoted hint">The account has been erased, and the evidence with it.</p>;
   // The contract leaves the evidence untyped, since it is a post, a profile or a group.
   const subject = evidence as unknown as Post & User & Group;
-  const { author, text, media = [], avatar, bio, description } = subject;
+  const { author, text, media = [], avatar, bio, description, content_warning, link, poll } = subject;
   const images = avatar ? [avatar] : media;
   const kept = images.filter(({ url }) => url);
   return (
@@ -41,10 +41,15 @@ function Evidence({ post_id, group_id, evidence }: Report): VNode {
       ) : (
         <PersonRow user={post_id ? author : subject} view="inspect" />
       )}
-      <LinkedText words={{ text: text ?? bio ?? description ?? "" }} />
-      <PostImages images={kept} />
+      <Warning text={content_warning} />
+      <PostContent content={{ text: text ?? bio ?? description ?? "", media: kept, link, poll }} />
+      {link && (
+        <p class="hint">
+          The link leads to <bdi>{link.url}</bdi>
+        </p>
+      )}
       {kept.length < images.length && (
-        <p class="hint">The images were removed {limits.evidenceDays} days after the report was resolved.</p>
+        <p class="hint">The media were removed {limits.evidenceDays} days after the report was resolved.</p>
       )}
     </blockquote>
   );

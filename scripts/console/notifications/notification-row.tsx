@@ -5,6 +5,7 @@ import { counted } from "../format.ts";
 import { JoinRequestButtons } from "../groups/member-actions.tsx";
 import { JoinButtons } from "../groups/membership.tsx";
 import { RequestButtons } from "../people/relations.tsx";
+import { excerptOf } from "../posts/folds.tsx";
 import { PostCard } from "../posts/post-card.tsx";
 import { linkTo } from "../routing.ts";
 import { useSession } from "../session.ts";
@@ -80,7 +81,10 @@ function Summary({ notification, kind, object, children }: SummaryProps): VNode 
 
 function AboutPost({ notification, kind, postId }: PartProps & { postId: string }): VNode {
   const { store } = useSession();
-  const { value: post } = useObserved(useMemo(() => store.post(postId), [postId]));
+  // The page reads the posts of all its rows together.
+  const post = useObserved(
+    useMemo(() => ({ subscribe: store.subscribe, getState: () => store.getPost(postId) }), [postId]),
+  );
   if (post && kind.isPost) {
     const reason = (
       <p class="reason">
@@ -95,7 +99,7 @@ function AboutPost({ notification, kind, postId }: PartProps & { postId: string 
   return (
     <Summary notification={notification} kind={kind}>
       <a class="excerpt" href={linkTo("post", postId)}>
-        <bdi>{post?.text || "Open the post"}</bdi>
+        <bdi>{(post && excerptOf(post)) || "Open the post"}</bdi>
       </a>
     </Summary>
   );

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Notification } from "../../../client/src/index.ts";
 import { counted } from "../format.ts";
 import { linkTo } from "../routing.ts";
@@ -23,6 +23,8 @@ export function NotificationsPage(): VNode {
   const { items } = useObserved(list);
   const [newest] = items;
   const unread = useUnread();
+  const postIds = [...new Set(items.flatMap((item) => item.post_id ?? []))];
+  useObserved(useMemo(() => store.posts(postIds), [postIds.join()]));
 
   // Those that were new during this visit stay marked, though the server now has them as read.
   const [newIds] = useState(() => new Set<string>());

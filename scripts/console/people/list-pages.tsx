@@ -16,7 +16,17 @@ export function ReactionsPage({ postId, list }: { postId: string; list: "likes" 
   return (
     <>
       <PageHeading title={title} />
-      <PeopleList label={title} whenEmpty="Nobody yet." open={(options) => client[method](postId, options)} />
+      <PeopleList
+        label={title}
+        whenEmpty="Nobody yet."
+        open={(options) => client[method](postId, options)}
+        buttons={(user) => (
+          <span class="buttons">
+            {user.reaction}
+            <FollowButton user={user} />
+          </span>
+        )}
+      />
     </>
   );
 }

@@ -10,6 +10,8 @@ import { Handle } from "./person.tsx";
 /** `children` are its buttons. */
 export function ProfileCard({ user, children }: { user: User; children?: ComponentChildren }): VNode {
   const { user_id } = user;
+  // A user can write anything in `custom`, so a badge is taken only from what the server set.
+  const badge = user.server_custom?.badge;
   return (
     <section class="card profile" aria-label="Profile" style={{ "--hue": hueOf(user_id) }}>
       <div class="profile-top">
@@ -21,6 +23,12 @@ export function ProfileCard({ user, children }: { user: User; children?: Compone
       </h2>
       <p class="marks">
         <Handle user={user} />
+        {typeof badge === "string" && (
+          <span class="badge granted">
+            <Icon name="check" />
+            <bdi>{badge}</bdi>
+          </span>
+        )}
         {user.private && (
           <span class="badge">
             <Icon name="lock" />

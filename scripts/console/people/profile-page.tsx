@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import type { User } from "../../../client/src/index.ts";
 import { openReport } from "../moderation/report-dialog.tsx";
+import { Pins } from "../posts/pins.tsx";
 import { TimelineView } from "../posts/timeline-view.tsx";
 import { amendPlace, currentTab, linkTo } from "../routing.ts";
 import { useSession } from "../session.ts";
-import { useTimeline } from "../shell/page-lists.ts";
+import { usePageList, useTimeline } from "../shell/page-lists.ts";
 import { ActionButton } from "../ui/action-button.tsx";
 import { Choice } from "../ui/choice.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
@@ -16,7 +17,12 @@ import { ProfileCard } from "./profile-card.tsx";
 import { FollowButton, RestrictionItems } from "./relations.tsx";
 
 const othersTabs = { posts: "Posts", replies: "With replies" };
-const ownTabs = { ...othersTabs, likes: "Likes" };
+const ownTabs = { ...othersTabs, likes: "Likes", bookmarks: "Bookmarks" };
+
+const whenEmpty: Readonly<Record<string, string>> = {
+  likes: "No likes yet.",
+  bookmarks: "No bookmarks yet. Only you see them.",
+};
 
 function Buttons({ user }: { user: User }): VNode {
   const { me, store } = useSession();
@@ -51,15 +57,17 @@ function Posts({ user: { user_id } }: { user: User }): VNode {
   const { me, store } = useSession();
   const tabs: Record<string, string> = user_id === me.user_id ? ownTabs : othersTabs;
   const tab = currentTab(tabs);
-  const timeline = useTimeline(tab, (saved) =>
-    tab === "likes"
-      ? store.likedPosts({ saved })
-      : store.userPosts(user_id, { replies: tab === "replies", reposts: true, saved }),
-  );
+  const pins = usePageList("pins", () => store.pins(user_id));
+  const timeline = useTimeline(tab, (saved) => {
+    if (tab === "likes") return store.likedPosts({ saved });
+    if (tab === "bookmarks") return store.bookmarks({ saved });
+    return store.userPosts(user_id, { replies: tab === "replies", reposts: true, saved });
+  });
   return (
     <>
       <Choice label="Show" options={tabs} value={tab} onChange={(next) => amendPlace({ tab: next })} />
-      <TimelineView timeline={timeline} whenEmpty={tab === "likes" ? "No likes yet." : "No posts yet."} />
+      {tab === "posts" && <Pins list={pins} />}
+      <TimelineView timeline={timeline} whenEmpty={whenEmpty[tab] ?? "No posts yet."} />
     </>
   );
 }

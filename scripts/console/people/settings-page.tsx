@@ -7,7 +7,7 @@ import { LinkRow } from "../ui/link-row.tsx";
 import { PageHeading } from "../ui/page-heading.tsx";
 import { ProfileForm } from "./profile-form.tsx";
 
-const ERASURE = "Your profile, posts, images, likes and follows are erased for good.";
+const ERASURE = "Your profile, posts, images, videos, likes and follows are erased for good.";
 
 export function SettingsPage(): VNode {
   const { client, drafts } = useSession();
@@ -22,8 +22,10 @@ export function SettingsPage(): VNode {
     <>
       <PageHeading title="Settings" />
       <ProfileForm />
-      <nav class="card rows" aria-label="Privacy">
+      <nav class="card rows" aria-label="Preferences">
+        <LinkRow icon="bell" href={linkTo("notification-settings")} label="Notifications and push" />
         <LinkRow icon="person" href={linkTo("requests")} label="Follow requests" />
+        <LinkRow icon="mute" href={linkTo("muted-words")} label="Muted words" />
         <LinkRow icon="mute" href={linkTo("muted")} label="Muted accounts" />
         <LinkRow icon="block" href={linkTo("blocked")} label="Blocked accounts" />
       </nav>

@@ -24,7 +24,7 @@ export function SuggestionsPanel(): VNode {
     <section class="card panel" aria-label="Who to follow">
       <header>
         <h2>Who to follow</h2>
-        <a class="link" href={linkTo("people")}>
+        <a class="link" href={linkTo("search")}>
           Find more
         </a>
       </header>

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { HomeFeed } from "../../../client/src/index.ts";
 import { Composer } from "../compose/composer.tsx";
 import { counted } from "../format.ts";
+import { linkTo } from "../routing.ts";
 import { useSession } from "../session.ts";
 import { Choice } from "../ui/choice.tsx";
 import { NewsPill } from "../ui/news-pill.tsx";
@@ -17,6 +18,25 @@ function NewPosts({ feed }: { feed: HomeFeed }): VNode {
   return <NewsPill label={isOutdated ? "New posts" : label} show={() => feed.showWaiting()} />;
 }
 
+function FirstSteps(): VNode {
+  return (
+    <>
+      Nothing here yet. Your feed fills with the posts of the people and groups that you choose.
+      <span class="buttons">
+        <a class="button solid" href={linkTo("explore")}>
+          See posts for you
+        </a>
+        <a class="button outlined" href={linkTo("search")}>
+          Find people
+        </a>
+        <a class="button outlined" href={linkTo("groups")}>
+          Find groups
+        </a>
+      </span>
+    </>
+  );
+}
+
 export function HomePage(): VNode {
   const { home } = useSession();
   const [feed, order] = [home.feed.value, home.order.value];
@@ -29,11 +49,7 @@ export function HomePage(): VNode {
         <Composer label="New post" placeholder="What is happening?" />
       </div>
       <NewPosts feed={feed} />
-      <TimelineView
-        timeline={feed}
-        showsScores={order === "ranked"}
-        whenEmpty="Nothing here yet. Write a post, or follow someone."
-      />
+      <TimelineView timeline={feed} showsScores={order === "ranked"} whenEmpty={<FirstSteps />} />
     </>
   );
 }

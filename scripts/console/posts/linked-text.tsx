@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Piece, piecesOf, type Words } from "./text-pieces.ts";
 
-const OUTWARD = { target: "_blank", rel: "noopener noreferrer nofollow" };
+export const OUTWARD = { target: "_blank", rel: "noopener noreferrer nofollow" };
 
 function show({ text, href }: Piece): VNode | string {
   if (!href) return text;

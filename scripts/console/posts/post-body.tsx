@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Post } from "../../../client/src/index.ts";
 import { Handle } from "../people/person.tsx";
 import { linkTo } from "../routing.ts";
@@ -6,25 +6,23 @@ import { useSessionIfAny } from "../session.ts";
 import { Age } from "../ui/age.tsx";
 import { Avatar } from "../ui/avatar.tsx";
 import { AudienceMarks } from "./audience-marks.tsx";
-import { LinkedText } from "./linked-text.tsx";
-import { PostImages } from "./post-images.tsx";
+import { Folded } from "./folds.tsx";
+import { PostContent } from "./post-content.tsx";
 
 /** A click on a post's plain parts opens its thread. The keyboard has the link on its time for that. */
 export function openThreadOnClick(postId: string): (event: MouseEvent) => void {
   return (event) => {
-    const isOnControl = event.target instanceof Element && event.target.closest("a, button, [popover]");
+    const isOnControl =
+      event.target instanceof Element && event.target.closest("a, button, video, [popover]");
     if (event.defaultPrevented || isOnControl || getSelection()?.isCollapsed === false) return;
     event.preventDefault();
     location.hash = linkTo("post", postId);
   };
 }
 
-/** Who wrote what, and when. */
-export function PostBody({ post, withAvatar }: { post: Post; withAvatar?: boolean }): VNode {
+/** Who wrote a post, when, and for whom. */
+export function Byline({ post, withAvatar }: { post: Post; withAvatar?: boolean }): VNode {
   const { author } = post;
-  const store = useSessionIfAny()?.store;
-  // If that fails too, the image stays broken until the list is loaded again.
-  const renewAddresses = (): void => void store?.loadPost(post.post_id).catch(() => undefined);
   return (
     <>
       <div class="byline">
@@ -40,8 +38,29 @@ export function PostBody({ post, withAvatar }: { post: Post; withAvatar?: boolea
         </a>
       </div>
       <AudienceMarks post={post} />
-      <LinkedText words={post} />
-      <PostImages images={post.media} onExpired={renewAddresses} />
+    </>
+  );
+}
+
+interface Props {
+  readonly post: Post;
+  readonly withAvatar?: boolean;
+  /** Folded with the rest, as a quoted post is. */
+  readonly children?: ComponentChildren;
+  onVote?(choices: readonly number[]): void;
+}
+
+export function PostBody({ post, withAvatar, children, onVote }: Props): VNode {
+  const store = useSessionIfAny()?.store;
+  // If that fails too, an image stays broken until the list is loaded again.
+  const reload = async () => store?.loadPost(post.post_id).catch(() => undefined);
+  return (
+    <>
+      <Byline post={post} withAvatar={withAvatar} />
+      <Folded post={post}>
+        <PostContent content={post} reload={reload} onVote={onVote} />
+        {children}
+      </Folded>
     </>
   );
 }

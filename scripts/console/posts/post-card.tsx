@@ -4,14 +4,19 @@ import { linkTo } from "../routing.ts";
 import { useSessionIfAny } from "../session.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Icon } from "../ui/icon.tsx";
+import { report } from "../ui/toast.tsx";
+import { KindCounts } from "./likes.tsx";
 import { PostActions, PostCounts } from "./post-actions.tsx";
 import { openThreadOnClick, PostBody, QuotedPost } from "./post-body.tsx";
+import { useStanding } from "./use-standing.ts";
 
 interface Props {
   readonly post: Post;
   /** Why it is in the list. Reposts and replies say so by themselves. */
   readonly reason?: VNode | null;
   readonly showsScore?: boolean;
+  /** Names the row for the scroll's memory, if the post can be on the page twice. */
+  readonly row?: string;
 }
 
 function Score({ post: { score, score_parts: parts } }: { post: Post }): VNode | null {
@@ -61,23 +66,31 @@ function Reason({ post: { kind, author, reply_to } }: { post: Post }): VNode | n
   );
 }
 
-export function PostCard({ post: item, reason = <Reason post={item} />, showsScore }: Props): VNode {
+export function PostCard({
+  post: item,
+  reason = <Reason post={item} />,
+  showsScore,
+  row = item.post_id,
+}: Props): VNode {
   const session = useSessionIfAny();
   const post = (item.kind === "repost" && item.original) || item;
+  const { isShutOut } = useStanding(post);
+  const vote = (choices: readonly number[]) => session?.store.setVote(post.post_id, choices).catch(report);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the link on its time does the same.
     <article
       class="post"
       aria-label={`Post by ${post.author.name}`}
-      data-row={item.post_id}
+      data-row={row}
       tabIndex={-1}
       onClick={openThreadOnClick(post.post_id)}
     >
       {reason}
       <Avatar user={post.author} />
       <div>
-        <PostBody post={post} />
-        {post.quote_of && <QuotedPost post={post.original} />}
+        <PostBody post={post} onVote={session && !isShutOut ? vote : undefined}>
+          {post.quote_of && <QuotedPost post={post.original} />}
+        </PostBody>
         <Scope post={post} />
         {post.hidden && (
           <p class="post-scope">
@@ -86,6 +99,7 @@ export function PostCard({ post: item, reason = <Reason post={item} />, showsSco
           </p>
         )}
         {showsScore && <Score post={item} />}
+        <KindCounts post={post} />
         {session ? <PostActions post={post} /> : <PostCounts post={post} />}
       </div>
     </article>

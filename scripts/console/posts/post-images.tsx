@@ -18,7 +18,7 @@ interface Props {
   onExpired?(): void;
 }
 
-function hasExpired({ url }: Image): boolean {
+export function hasExpired(url: string): boolean {
   const until = new URL(url).searchParams.get("until");
   return until !== null && Number(until) * 1000 <= Date.now();
 }
@@ -36,7 +36,7 @@ export function PostImages({ images, onExpired }: Props): VNode | null {
             height={image.height ?? undefined}
             alt={image.alt ?? `Attachment ${index + 1}, with no description`}
             loading="lazy"
-            onError={() => hasExpired(image) && onExpired?.()}
+            onError={() => hasExpired(image.url) && onExpired?.()}
           />
         </button>
       ))}

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import type { Post } from "../../../client/src/index.ts";
 import { openQuote } from "../compose/dialogs.tsx";
-import { isMember } from "../groups/roles.ts";
 import { useSession } from "../session.ts";
 import { MenuItem, MenuNote } from "../ui/menu.tsx";
 import { Failure, Waiting } from "../ui/status.tsx";
 import { report } from "../ui/toast.tsx";
 import { useObserved } from "../use-observed.ts";
+import { useStanding } from "./use-standing.ts";
 
 /** A repost can be undone even where a new one would be refused. */
 function Items({ post, refusal }: { post: Post; refusal?: string | false }): VNode {
@@ -30,18 +30,6 @@ function Items({ post, refusal }: { post: Post; refusal?: string | false }): VNo
   );
 }
 
-function OwnInGroup({ post, groupId }: { post: Post; groupId: string }): VNode {
-  const { value: group, error } = useObserved(useSession().store.groups.get(groupId));
-  if (group === undefined) return error ? <Failure error={error} /> : <Waiting />;
-  const isOutside = group?.access !== "open" && !isMember(group);
-  return (
-    <Items
-      post={post}
-      refusal={isOutside && "You cannot repost or quote this, since you are no longer in its group."}
-    />
-  );
-}
-
 /** A group's admins see its posts across a block. */
 function MaybeBlocked({ post }: { post: Post }): VNode {
   const { value: author, error } = useObserved(useSession().store.user(post.author.user_id));
@@ -54,8 +42,11 @@ function MaybeBlocked({ post }: { post: Post }): VNode {
 export function RepostItems({ post }: { post: Post }): VNode {
   const { me } = useSession();
   const { author, restricted, group_id, can_reply } = post;
-  if (author.user_id === me.user_id)
-    return group_id && !can_reply ? <OwnInGroup post={post} groupId={group_id} /> : <Items post={post} />;
+  if (useStanding(post).isShutOut)
+    return (
+      <Items post={post} refusal="You cannot repost or quote this, since you are no longer in its group." />
+    );
+  if (author.user_id === me.user_id) return <Items post={post} />;
   if (restricted) return <Items post={post} refusal="Only a public post can be reposted or quoted." />;
   return group_id && !can_reply ? <MaybeBlocked post={post} /> : <Items post={post} />;
 }

@@ -26,6 +26,27 @@ function ThreadRow({ post_id, post }: ThreadItem): VNode {
   );
 }
 
+/** A reply, with its own first replies under it. */
+function Branch({ replies = [], replies_cursor, ...item }: ThreadItem): VNode {
+  return (
+    <>
+      <ThreadRow {...item} />
+      {(replies.length > 0 || replies_cursor) && (
+        <div class="nested">
+          {replies.map((reply) => (
+            <ThreadRow key={reply.post_id} {...reply} />
+          ))}
+          {replies_cursor && (
+            <p class="gap">
+              <a href={linkTo("post", item.post_id)}>Show more replies</a>
+            </p>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
 export function Ancestors({ list }: { list: Loadable<ThreadItem> }): VNode {
   const { items, status, error, cursor } = useObserved(list);
   return (
@@ -48,7 +69,7 @@ export function Ancestors({ list }: { list: Loadable<ThreadItem> }): VNode {
 export function Replies({ list, whenEmpty }: { list: Loadable<ThreadItem>; whenEmpty: string }): VNode {
   return (
     <List<ThreadItem> label="Replies" list={list} whenEmpty={whenEmpty} keyOf={(item) => item.post_id}>
-      {(item) => <ThreadRow {...item} />}
+      {(item) => <Branch {...item} />}
     </List>
   );
 }
@@ -78,7 +99,7 @@ export function ThreadPage({ postId }: { postId: string }): VNode {
   const { store } = useSession();
   const subject = useMemo(() => store.post(postId), [postId]);
   const ancestors = usePageList("ancestors", () => store.ancestors(postId));
-  const replies = usePageList("replies", () => store.replies(postId));
+  const replies = usePageList("replies", () => store.replies(postId, { depth: 2 }));
   const { value: post, error } = useObserved(subject);
   useRechecks([subject, ancestors, replies]);
 

@@ -1,11 +1,11 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Post } from "../../../client/src/index.ts";
 import { List, type Loadable } from "../ui/list.tsx";
 import { PostCard } from "./post-card.tsx";
 
 interface Props {
   readonly timeline: Loadable<Post>;
-  readonly whenEmpty: string;
+  readonly whenEmpty: ComponentChildren;
   readonly showsScores?: boolean;
 }
 

@@ -52,7 +52,7 @@ export function Layout(): VNode {
         <Brand />
         {isWide.value && <span class="badge">Local stack</span>}
         <Navigation />
-        {!isWide.value && <ToolLinks />}
+        <ToolLinks />
         <UserSwitcher />
       </header>
       <div class="columns">

@@ -53,12 +53,11 @@ export function Navigation(): VNode {
   return (
     <nav class="tab-bar" aria-label="Main">
       <Tab view="home" icon="home" label="Home" />
-      <Tab view="people" icon="search" label="Search" />
+      <Tab view="explore" icon="compass" label="Explore" />
+      <Tab view="search" icon="search" label="Search" />
       <Tab view="groups" icon="group" label="Groups" />
-      {!isWide.value && <Tab view="trends" icon="trends" label="Trends" />}
       <Tab view="notifications" icon="bell" label="Notifications" unread={unread} />
       <Tab view="user" subject={me.user_id} icon="person" label="Profile" />
-      {isWide.value && <Tab view="moderation" icon="shield" label="Moderation" />}
     </nav>
   );
 }
@@ -66,17 +65,18 @@ export function Navigation(): VNode {
 function ToolLink({ view, icon, label }: TabProps): VNode {
   const current = place.value.view === view ? "page" : undefined;
   return (
-    <a class="icon-button" href={linkTo(view)} aria-label={label} aria-current={current}>
+    <a class="icon-button" href={linkTo(view)} aria-label={label} title={label} aria-current={current}>
       <Icon name={icon} />
     </a>
   );
 }
 
-/** What does not fit along the bottom of a narrow screen. */
+/** What does not fit among the tabs. */
 export function ToolLinks(): VNode {
   return (
     <nav class="tools" aria-label="Tools">
-      <ToolLink view="pipeline" icon="pipeline" label="Pipeline" />
+      {!isWide.value && <ToolLink view="trends" icon="trends" label="Trends" />}
+      {!isWide.value && <ToolLink view="pipeline" icon="pipeline" label="Pipeline" />}
       <ToolLink view="moderation" icon="shield" label="Moderation" />
     </nav>
   );

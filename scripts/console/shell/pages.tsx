@@ -1,4 +1,6 @@
 import type { VNode } from "preact";
+import { ExplorePage } from "../discovery/explore-page.tsx";
+import { SearchPage } from "../discovery/search-page.tsx";
 import { GroupPage } from "../groups/group-page.tsx";
 import { GroupsPage } from "../groups/groups-page.tsx";
 import { ManagePage } from "../groups/manage-page.tsx";
@@ -7,12 +9,13 @@ import { ModerationPage } from "../moderation/moderation-page.tsx";
 import { NotificationsPage } from "../notifications/notifications-page.tsx";
 import { FollowsPage, ReactionsPage, RequestsPage, RestrictedPage } from "../people/list-pages.tsx";
 import { ProfilePage } from "../people/profile-page.tsx";
-import { SearchPage } from "../people/search-page.tsx";
 import { SettingsPage } from "../people/settings-page.tsx";
 import { PipelinePanel } from "../pipeline/pipeline-panel.tsx";
 import { HashtagPage } from "../posts/hashtag-page.tsx";
 import { HomePage } from "../posts/home-page.tsx";
 import { ThreadPage } from "../posts/thread-page.tsx";
+import { MutedWordsPage } from "../preferences/muted-words-page.tsx";
+import { NotificationSettingsPage } from "../preferences/notification-settings-page.tsx";
 import type { View } from "../routing.ts";
 import { TrendsPanel } from "../trends/trends-panel.tsx";
 import { PageHeading } from "../ui/page-heading.tsx";
@@ -37,13 +40,16 @@ export const pages: Record<View, (subject: string) => VNode> = {
   user: (userId) => <ProfilePage userId={userId} />,
   followers: (userId) => <FollowsPage userId={userId} list="followers" />,
   following: (userId) => <FollowsPage userId={userId} list="following" />,
-  people: (query) => <SearchPage query={query} />,
+  explore: () => <ExplorePage />,
+  search: (query) => <SearchPage query={query} />,
   groups: (query) => <GroupsPage query={query} />,
   group: (groupId) => <GroupPage groupId={groupId} />,
   manage: (groupId) => <ManagePage groupId={groupId} />,
   notifications: () => <NotificationsPage />,
   requests: () => <RequestsPage />,
   settings: () => <SettingsPage />,
+  "notification-settings": () => <NotificationSettingsPage />,
+  "muted-words": () => <MutedWordsPage />,
   muted: () => <RestrictedPage relation="mute" />,
   blocked: () => <RestrictedPage relation="block" />,
   moderation: () => <ModerationPage />,

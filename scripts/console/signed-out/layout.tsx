@@ -1,6 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { UserPicker } from "../people/user-switcher.tsx";
-import { place } from "../routing.ts";
+import { linkTo, place } from "../routing.ts";
 import { Brand } from "../shell/navigation.tsx";
 import { PageFrame } from "../shell/page-frame.tsx";
 import { DialogHost, openDialog } from "../ui/dialog.tsx";
@@ -14,6 +14,11 @@ function SignInFirst(): VNode {
       <p class="card empty">
         Sign in to see this page. A post, a profile, a tag or a group can be read without signing in, if it is
         public and the stack has publicReads.
+        <span class="buttons">
+          <a class="button outlined" href={linkTo("explore")}>
+            Explore popular posts
+          </a>
+        </span>
       </p>
     </>
   );

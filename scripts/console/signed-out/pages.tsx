@@ -2,8 +2,10 @@ import type { VNode } from "preact";
 import type { Post, ThreadItem } from "../../../client/src/index.ts";
 import { foldTag } from "../../../lambdas/contract/folding.ts";
 import { visitor } from "../account/sign-in.ts";
+import { type Filter, NOTHING_POPULAR, PopularFilter } from "../discovery/popular.tsx";
 import { GroupHeader } from "../groups/group-header.tsx";
 import { ProfileCard } from "../people/profile-card.tsx";
+import { Pins } from "../posts/pins.tsx";
 import { PostCard } from "../posts/post-card.tsx";
 import { Ancestors, Replies } from "../posts/thread-page.tsx";
 import { TimelineView } from "../posts/timeline-view.tsx";
@@ -23,13 +25,36 @@ function Posts({ open }: { open: OpenList<Post> }): VNode {
   return <TimelineView timeline={usePublicList(open, idOf)} whenEmpty="No public posts." />;
 }
 
+function PublicPins({ open }: { open: OpenList<Post> }): VNode {
+  return <Pins list={usePublicList(open, idOf)} />;
+}
+
+function Popular({ filter }: { filter: Filter }): VNode {
+  const open: OpenList<Post> = (options) => visitor.explorePublic({ ...filter, ...options });
+  return (
+    <TimelineView timeline={usePublicList(open, idOf, { isRanked: true })} whenEmpty={NOTHING_POPULAR} />
+  );
+}
+
+function Explore(): VNode {
+  return (
+    <>
+      <PageHeading title="Explore" isTop />
+      <PopularFilter>{(filter) => <Popular filter={filter} />}</PopularFilter>
+    </>
+  );
+}
+
 function Conversation({ post }: { post: Post }): VNode {
   const { post_id } = post;
   const ancestors = usePublicList<ThreadItem>(
     (options) => visitor.listPublicAncestors(post_id, options),
     idOf,
   );
-  const replies = usePublicList<ThreadItem>((options) => visitor.listPublicReplies(post_id, options), idOf);
+  const replies = usePublicList<ThreadItem>(
+    (options) => visitor.listPublicReplies(post_id, { ...options, depth: 2 }),
+    idOf,
+  );
   return (
     <>
       <section class="card rows" aria-label="Conversation">
@@ -65,6 +90,7 @@ function Profile({ userId }: { userId: string }): VNode {
       <ReadStatus {...read} />
       {user === null && <NotShown what="account" />}
       {user && <ProfileCard user={user} />}
+      {user && <PublicPins open={(options) => visitor.listPublicUserPins(userId, options)} />}
       {user && (
         <Posts open={(options) => visitor.listPublicUserPosts(userId, { ...options, reposts: true })} />
       )}
@@ -91,7 +117,10 @@ function Group({ groupId }: { groupId: string }): VNode {
       {group === null && <NotShown what="group" />}
       {group && <GroupHeader group={group} />}
       {group?.access === "open" && (
-        <Posts open={(options) => visitor.listPublicGroupPosts(groupId, options)} />
+        <>
+          <PublicPins open={(options) => visitor.listPublicGroupPins(groupId, options)} />
+          <Posts open={(options) => visitor.listPublicGroupPosts(groupId, options)} />
+        </>
       )}
       {group?.access === "closed" && <p class="card empty">Only members see this group’s posts.</p>}
     </>
@@ -100,6 +129,7 @@ function Group({ groupId }: { groupId: string }): VNode {
 
 /** The same addresses as for someone who is signed in. */
 export const publicPages: Partial<Record<View, (subject: string) => VNode>> = {
+  explore: () => <Explore />,
   post: (postId) => <Thread postId={postId} />,
   user: (userId) => <Profile userId={userId} />,
   tag: (tag) => <Hashtag tag={foldTag(tag)} />,

@@ -29,10 +29,16 @@ export function usePublic<Value>(
   return { value: data, error, onRetry: refetch };
 }
 
-/** A list needs no store, which belongs to a user. */
-export function usePublicList<Item>(open: OpenList<Item>, keyOf: (item: Item) => string): PagedList<Item> {
+/** A list needs no store, which belongs to a user. A ranked one is read only once, since its order would change. */
+export function usePublicList<Item>(
+  open: OpenList<Item>,
+  keyOf: (item: Item) => string,
+  { isRanked = false } = {},
+): PagedList<Item> {
+  const checkItems = isRanked ? async () => {} : undefined;
   return useMemo(
-    () => new PagedList((cursor, signal, limit) => open({ signal, limit }).page(cursor), keyOf),
+    () =>
+      new PagedList((cursor, signal, limit) => open({ signal, limit }).page(cursor), keyOf, { checkItems }),
     [],
   );
 }

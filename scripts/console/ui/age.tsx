@@ -4,7 +4,7 @@ import { age } from "../format.ts";
 
 const TICK_MS = 30_000;
 
-const now = signal(Date.now());
+export const now = signal(Date.now());
 
 setInterval(() => {
   now.value = Date.now();

@@ -1,4 +1,4 @@
-import { Fragment, type VNode } from "preact";
+import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { ListState, Observable } from "../../../client/src/index.ts";
 import { scrollToTop } from "../shell/scroll-memory.ts";
@@ -13,7 +13,9 @@ export type Loadable<Item> = Observable<ListState<Item>> & {
 interface Props<Item> {
   readonly label: string;
   readonly list: Loadable<Item>;
-  readonly whenEmpty: string;
+  readonly whenEmpty: ComponentChildren;
+  /** Words a failure, where the usual words would mislead. */
+  explain?(error: unknown): string | undefined;
   keyOf(item: Item): string;
   children(item: Item): VNode;
 }
@@ -22,7 +24,7 @@ interface Props<Item> {
 const LONG_LIST = 10;
 
 /** A card of rows. It loads the next page while its foot is still a screen away. */
-export function List<Item>({ label, list, whenEmpty, keyOf, children }: Props<Item>): VNode {
+export function List<Item>({ label, list, whenEmpty, explain, keyOf, children }: Props<Item>): VNode {
   const { status, items, error, cursor } = useObserved(list);
   const foot = useRef<HTMLDivElement>(null);
 
@@ -49,7 +51,9 @@ export function List<Item>({ label, list, whenEmpty, keyOf, children }: Props<It
       ))}
       <div ref={foot}>
         {(status === "ready" || status === "loading") && <Waiting />}
-        {status === "failed" && <Failure error={error} onRetry={() => list.loadMore()} />}
+        {status === "failed" && (
+          <Failure error={error} message={explain?.(error)} onRetry={() => list.loadMore()} />
+        )}
         {status === "expired" && <Failure error={error} onRestart={restart} />}
         {status === "ended" && items.length === 0 && <p class="empty">{whenEmpty}</p>}
         {status === "ended" && items.length > LONG_LIST && <p class="empty">That is everything.</p>}

@@ -34,20 +34,24 @@ export function Menu({ label, face = <Icon name="more" />, children, ...button }
   );
 }
 
-export function MenuItem({
-  icon,
-  label,
-  onSelect,
-}: {
-  icon: IconName;
-  label: string;
+export function closeMenuOf(item: Element): void {
+  item.closest<HTMLElement>("[popover]")?.hidePopover();
+}
+
+interface ItemProps {
+  readonly icon: IconName;
+  readonly label: string;
+  readonly disabled?: boolean;
   onSelect(): void;
-}): VNode {
+}
+
+export function MenuItem({ icon, label, disabled, onSelect }: ItemProps): VNode {
   return (
     <button
       type="button"
+      disabled={disabled}
       onClick={({ currentTarget }) => {
-        currentTarget.parentElement?.hidePopover();
+        closeMenuOf(currentTarget);
         onSelect();
       }}
     >

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useId } from "preact/hooks";
+import type { NewPost, Post } from "../../../client/src/index.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
 import { beginsACountry, countries, countryCalled } from "./countries.ts";
 
@@ -27,6 +28,16 @@ export function settled({ country = "", city, category }: Scope): Scope {
   };
 }
 
+export function scopeOf({ geo, category }: Pick<NewPost, "geo" | "category">): Scope | undefined {
+  if (!geo && !category) return undefined;
+  return { country: geo?.country, city: geo?.city ?? undefined, category: category ?? undefined };
+}
+
+export function postFieldsOf(typed: Scope | null = null): Pick<Post, "geo" | "category"> {
+  const { country, city, category = null } = settled(typed ?? {});
+  return { geo: country ? { country, city } : null, category };
+}
+
 export function mistakeIn(typed: Scope): Mistake | undefined {
   const scope = settled(typed);
   if (!scope.country && typed.country?.trim()) {
@@ -48,14 +59,20 @@ export function mistakeIn(typed: Scope): Mistake | undefined {
 
 const suggestions = countries.map(({ code, name }) => <option key={code} value={name} label={code} />);
 
+interface Props {
+  readonly scope: Scope;
+  readonly fields?: readonly (keyof Scope)[];
+  onChange(scope: Scope): void;
+}
+
 /** A mistake makes its field invalid, which keeps a form around these fields from being sent. */
-export function ScopeFields({ scope, onChange }: { scope: Scope; onChange(scope: Scope): void }): VNode {
+export function ScopeFields({ scope, fields = ["country", "city", "category"], onChange }: Props): VNode {
   const id = useId();
   const mistake = mistakeIn(scope);
   const country = countryCalled(scope.country ?? "");
   return (
     <div class="scope-fields">
-      {(Object.keys(labels) as (keyof Scope)[]).map((name) => {
+      {fields.map((name) => {
         const message = mistake?.field === name ? mistake.message : "";
         return (
           <input

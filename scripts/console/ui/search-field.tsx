@@ -8,12 +8,20 @@ interface Props {
   readonly label: string;
   readonly placeholder: string;
   readonly initial?: string;
+  readonly maxLength?: number;
   readonly takesFocus?: boolean;
   /** Called at each pause in the typing. */
   onSearch(query: string): void;
 }
 
-export function SearchField({ label, placeholder, initial = "", takesFocus, onSearch }: Props): VNode {
+export function SearchField({
+  label,
+  placeholder,
+  initial = "",
+  maxLength = limits.labelLength,
+  takesFocus,
+  onSearch,
+}: Props): VNode {
   const [typed, setTyped] = useState(initial);
   const input = useRef<HTMLInputElement>(null);
 
@@ -32,7 +40,7 @@ export function SearchField({ label, placeholder, initial = "", takesFocus, onSe
         type="search"
         aria-label={label}
         placeholder={placeholder}
-        maxLength={limits.labelLength}
+        maxLength={maxLength}
         autocomplete="off"
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}

@@ -15,6 +15,8 @@ export function Waiting(): VNode {
 
 interface FailureProps {
   readonly error: unknown;
+  /** In place of the usual words for the error. */
+  readonly message?: string;
   readonly afterword?: string;
   /** Offered only where the same request could succeed. */
   onRetry?(): void;
@@ -35,7 +37,7 @@ export function Failure(props: FailureProps): VNode {
   return (
     <div class="failure" role="alert">
       <p>
-        {messageOf(props.error)} {props.afterword}
+        {props.message ?? messageOf(props.error)} {props.afterword}
       </p>
       {act && (
         <button type="button" class="outlined" onClick={() => act()}>

@@ -1,6 +1,16 @@
 import { describe, expect, it } from "vitest";
 import { button, DESKTOP, expectUsable, on, PHONE, region, signOut } from "../harness.ts";
-import { authorAndFollower, composer, dialog, expectTexts, newUser, open, post, stack } from "./console.ts";
+import {
+  authorAndFollower,
+  composer,
+  dialog,
+  expectTexts,
+  newUser,
+  open,
+  pickFromMenu,
+  post,
+  stack,
+} from "./console.ts";
 
 describe.each(on(PHONE))("a post's audience on a $name", (screen) => {
   it("is kept with the draft, marked, enforced with a reason, and changed afterwards", async () => {
@@ -26,14 +36,18 @@ describe.each(on(PHONE))("a post's audience on a $name", (screen) => {
     await other.getByText("The thread’s author has turned replies off.").waitFor();
     await button(shown, "Repost or quote, 0").click();
     await shown.getByText("Only a public post can be reposted or quoted.").waitFor();
-    expect(await button(other, /^(Reply.*|Repost|Quote|Share a link)$/).count()).toBe(0);
+    expect(await button(other, /^(Reply.*|Repost|Quote)$/).count()).toBe(0);
     await other.keyboard.press("Escape");
+    await button(shown, "More").click();
+    await button(shown, "Report post").waitFor();
+    expect(await button(other, "Share a link").count()).toBe(0);
 
-    await button(post(page, "From my door"), "Edit").click();
+    await pickFromMenu(post(page, "From my door"), "More", "Edit");
     await dialog(page).getByLabel("Who can see it").selectOption("Public");
     await dialog(page).getByLabel("Who can reply").selectOption("Anyone can reply");
     await button(dialog(page), "Save").click();
     await button(shown, "Share a link").waitFor();
+    await other.keyboard.press("Escape");
     const reply = other.getByRole("form", { name: "Your reply" });
     await reply.getByLabel("Text").fill("Half a thought");
 
@@ -61,10 +75,10 @@ describe.each(on(DESKTOP))("people who are signed out, on a $name", (screen) => 
     await page.goto(`${stack.url}/#post=${post_id}`);
     // The post moves its replies when it comes.
     await post(page, "Race day").waitFor();
-    await button(post(page, "Keep me out"), "Share a link").click();
+    await pickFromMenu(post(page, "Keep me out"), "More", "Share a link");
     await dialog(page).getByText("There is no link").waitFor();
     await button(dialog(page), "Close").click();
-    await button(post(page, "Race day"), "Share a link").click();
+    await pickFromMenu(post(page, "Race day"), "More", "Share a link");
     const link = await dialog(page).getByRole("textbox").inputValue();
     expect(await (await fetch(link)).text()).toContain("Race day");
     await button(dialog(page), "Close").click();

@@ -2,7 +2,7 @@ import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 import { button, DESKTOP, PHONE, useConsole, type Within } from "../harness.ts";
 
-export const { stack, newUser, open } = useConsole({ props: { publicReads: true } });
+export const { stack, newUser, open } = useConsole({ props: { publicReads: true, push: true } });
 
 /** The second user of a test has the other screen. */
 export const otherThan = (screen) => (screen === DESKTOP ? PHONE : DESKTOP);

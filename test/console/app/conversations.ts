@@ -36,7 +36,7 @@ describe.each(on(PHONE))("conversations on a $name", (screen) => {
     for (const each of [other, page]) await expectTexts(region(each, "Replies"), ["Still or sparkling?"]);
     await expectUsable(page);
 
-    await button(post(page, "Water"), "Delete").click();
+    await pickFromMenu(post(page, "Water"), "More", "Delete");
     await button(dialog(page), "Delete").click();
     await page.getByText("Your post is deleted.").waitFor();
     await link(post(page, "Still or sparkling?"), /^Thread/).click();

@@ -22,7 +22,7 @@ describe.each(on(DESKTOP))("failures on a $name", (screen) => {
     const notAnImage = { name: "a.png", mimeType: "image/png", buffer: Buffer.from("not an image") };
     await page.locator("input[type=file]").setInputFiles(notAnImage);
     await write(form, "Still here");
-    await form.getByText(/^An image .* Choose another\./).waitFor();
+    await form.getByText(/^A file .* Choose another\./).waitFor();
     await button(form, "Remove image 1").click();
 
     for (const [answer, words] of [

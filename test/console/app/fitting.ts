@@ -28,8 +28,13 @@ describe("what is hard to show", () => {
 
   it.each([16, 32])("fits every page into 320 pixels, with the browser's text at %i", async (standard) => {
     const [author, reader] = await authorAndFollower();
-    const { post_id } = await author.api.createPost({ text: "A #squeeze" });
-    await reader.api.createPost({ text: "Indeed", reply_to: post_id });
+    const { post_id } = await author.api.createPost({
+      text: "A #squeeze",
+      link: { url: `https://${"w".repeat(60)}.example/`, title: "w".repeat(200) },
+      poll: { options: ["w".repeat(100), "No"], closes_in_seconds: 3600 },
+    });
+    const reply = await reader.api.createPost({ text: "Indeed", reply_to: post_id });
+    await author.api.createPost({ text: "Below", reply_to: reply.post_id, content_warning: "w".repeat(200) });
     const { group_id } = await author.api.createGroup({ name: "The harriers", access: "closed" });
     await author.api.createPost({ text: "Club night", group_id });
     await reader.api.joinGroup(group_id);
@@ -49,6 +54,8 @@ describe("what is hard to show", () => {
       [`group=${group_id}`]: post(page, "Club night"),
       [`manage=${group_id}`]: region(page, "Requests").getByText("Ben", { exact: true }),
       notifications: post(page, "Indeed"),
+      "notification-settings": page.getByLabel("Push: Likes"),
+      "explore&tab=popular": page.getByLabel("Category"),
       settings: page.getByLabel("Bio"),
       moderation: page.getByText("No reports are waiting."),
       trends: page.getByText("#squeeze"),

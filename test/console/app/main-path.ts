@@ -50,6 +50,8 @@ describe("a newcomer", () => {
     await page.keyboard.type("No mouse needed");
     await page.keyboard.press("Control+Enter");
     await topPost(page).getByText("No mouse needed").waitFor();
+    await tabTo(page, button(topPost(page), "More"));
+    await page.keyboard.press("Enter");
     await tabTo(page, button(topPost(page), "Delete"));
     await page.keyboard.press("Space");
     await tabTo(page, button(dialog(page), "Delete"));
@@ -63,6 +65,7 @@ describe("a newcomer", () => {
     const page = await open({ id }, { screen: PHONE });
     const views = {
       Trends: "Trending",
+      Explore: "For you",
       Search: "Suggestions",
       Pipeline: "Pipeline",
       Profile: "Profile",

@@ -124,7 +124,7 @@ describe.each(on(DESKTOP))("relationships that have changed on the server, on a 
     await viewer.api.followUser(guarded.id);
     await viewer.api.muteUser(noisy.id);
     await stack.idle();
-    const page = await open(viewer, { screen, at: `#people=${guarded.id}` });
+    const page = await open(viewer, { screen, at: `#search=${guarded.id}` });
     await button(region(page, /^People who match/), "Requested Ann").waitFor();
     await page.goto(`${stack.url}/#post=${post_id}`);
     await pickFromMenu(post(page, "Noise"), "More", "Unmute account");

@@ -9,6 +9,7 @@ import {
   newUser,
   open,
   otherThan,
+  pickFromMenu,
   post,
   stack,
   textsBy,
@@ -20,10 +21,12 @@ describe.each(on(PHONE))("writing on a $name", (screen) => {
     const author = await newUser("Ann");
     for (const text of ["First", "Second"]) await author.api.createPost({ text });
     const page = await open(author, { screen });
+    await button(post(page, "Second"), "More").click();
     await button(post(page, "Second"), "Delete").dblclick();
     await button(dialog(page), "Cancel").click();
     expect(await textsBy(author)).toEqual(["Second", "First"]);
 
+    await button(post(page, "Second"), "More").click();
     await button(post(page, "Second"), "Delete").dblclick();
     await button(dialog(page), "Delete").dblclick();
     await page.getByText("Your post is deleted.").waitFor();
@@ -37,10 +40,11 @@ describe.each(on(PHONE))("writing on a $name", (screen) => {
     const { post_id } = await author.api.createPost({ text: "Helo" });
     const page = await open(author, { screen });
     const other = await open(reader, { screen: otherThan(screen), at: `#post=${post_id}` });
-    await post(other, "Helo").waitFor();
+    await button(post(other, "Helo"), "More").click();
+    await button(other, "Report post").waitFor();
     expect(await button(other, /^(Edit|Delete)$/).count()).toBe(0);
 
-    await button(post(page, "Helo"), "Edit").click();
+    await pickFromMenu(post(page, "Helo"), "More", "Edit");
     expect(await dialog(page).getByLabel("Text").inputValue()).toBe("Helo");
     await expectUsable(page);
     await dialog(page).getByLabel("Text").fill("Hello #again");
@@ -114,11 +118,11 @@ describe.each(on(PHONE))("writing on a $name", (screen) => {
     await author.api.createPost({ text: "Helo" });
     const page = await open(author, { screen });
     const field = dialog(page).getByLabel("Text");
-    await button(post(page, "Helo"), "Edit").click();
+    await pickFromMenu(post(page, "Helo"), "More", "Edit");
     await field.fill("Hello at length");
     await page.mouse.click(2, 2);
     await dialog(page).waitFor({ state: "hidden" });
-    await button(post(page, "Helo"), "Edit").click();
+    await pickFromMenu(post(page, "Helo"), "More", "Edit");
     expect(await field.inputValue()).toBe("Hello at length");
     await button(dialog(page), "Discard them").click();
     expect(await field.inputValue()).toBe("Helo");
