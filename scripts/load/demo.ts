@@ -4,6 +4,7 @@ import type { Api } from "../target/api.ts";
 import { connect } from "../target/target.ts";
 import { demoAudiencePosts, demoMembers } from "./generator/demo-clubs.ts";
 import { demoConversations, demoFollows, demoProfiles, demoUserIds } from "./generator/demo-community.ts";
+import { badges, type Showpiece, showpieces } from "./generator/demo-showcase.ts";
 import type { Traffic } from "./generator/posts.ts";
 import { Random } from "./generator/random.ts";
 import { followRecordsOf, sendFollows } from "./replay/send-follows.ts";
@@ -36,6 +37,27 @@ async function greet(api: Api, as: string, user_id: string): Promise<void> {
     reply_to: items.find(({ can_reply }) => can_reply)?.post_id,
   };
   await api.call(routes.createPost, { as, headers: { "idempotency-key": "greeting" }, body });
+}
+
+/** Each is liked by another run of users, so that everyone has some left to find in For You. */
+async function showOff(
+  api: Api,
+  { author, post, likes, votes = [], isPinned }: Showpiece,
+  n: number,
+): Promise<void> {
+  const headers = { "idempotency-key": `showpiece-${n}` };
+  const { post_id } = await api.call(routes.createPost, { as: author, headers, body: post });
+  const params = { post_id };
+  const others = demoUserIds.filter((userId) => userId !== author);
+  const nth = (index: number): string | undefined => others[(2 * n + index) % others.length];
+  await Promise.all([
+    ...likes.map((reaction, index) =>
+      api.call(routes.likePost, { as: nth(index), params, body: { reaction } }),
+    ),
+    ...votes.map((choices, index) => api.call(routes.vote, { as: nth(index), params, body: { choices } })),
+    api.call(routes.bookmarkPost, { as: nth(1), params }),
+    isPinned && api.call(routes.pinPost, { as: author, params }),
+  ]);
 }
 
 /** This must come after the posts, since strangers could not reply to a private account. */
@@ -76,6 +98,9 @@ export async function seedDemo(stack: {
   await inParallel(demoUserIds.entries(), ([n, userId]) =>
     greet(api, userId, demoUserIds.at(n - 1) ?? userId),
   );
+  await inParallel(showpieces.entries(), ([n, showpiece]) => showOff(api, showpiece, n));
+  for (const [as, badge] of Object.entries(badges))
+    await api.call(routes.updateMe, { as, body: { server_custom: { badge } } });
   await goPrivateWithRequest(api);
   return { userIds: demoUserIds };
 }

@@ -68,6 +68,21 @@ it("seeds clubs with their posts, a request and an invitation, and posts that ar
   );
 });
 
+it("seeds For You for everyone, explore, and a post of each kind", async () => {
+  await stack.idle();
+  for (const user of await stack.users())
+    expect((await stack.as(user).get("/v1/feed/for-you")).body.items, user).not.toEqual([]);
+  const amber = stack.as("amber_otter");
+  const { items } = (await amber.get("/v1/explore?limit=100")).body;
+  const features = ["poll", "link", "content_warning"];
+  expect(features.filter((field) => items.some((post) => post[field]))).toEqual(features);
+  expect((await amber.get("/v1/users/cobalt_heron/pins")).body.items).toMatchObject([
+    { poll: { voters: 7 } },
+  ]);
+  expect((await amber.get("/v1/me/bookmarks")).body.items).not.toEqual([]);
+  expect((await amber.get("/v1/users/cobalt_heron")).body.server_custom).toEqual({ badge: "Coach" });
+});
+
 it("seeds notifications for every user", async () => {
   await stack.drained();
   const lists = await Promise.all(
