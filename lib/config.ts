@@ -25,6 +25,13 @@ const concurrency = z.int().min(2).max(1000);
 const warmReads = z.int().min(12_000).optional();
 const warmWrites = z.int().min(4000).optional();
 
+const platformApplication = (service: string) =>
+  text(
+    new RegExp(`^arn:[\\w-]+:sns:[\\w-]+:\\d{12}:app/(${service})/[\\w.-]+$`),
+    `the ARN of an SNS platform application for ${service.replace("|", " or ")}`,
+  ).optional();
+const NO_APPLICATION = "must give the ARN of an SNS platform application as apns, fcm or both";
+
 const infrastructure = {
   issuer: text(/^https:\/\/[^\s?#]+$/, "an https URL with no query").optional(),
   userPool: z
@@ -77,6 +84,13 @@ const infrastructure = {
       text(/^arn:[\w-]+:lambda:[\w-]+:\d{12}:function:[\w:$-]+$/, "a Lambda function or its ARN"),
     )
     .optional(),
+  push: z
+    .strictObject(
+      { apns: platformApplication("APNS|APNS_SANDBOX"), fcm: platformApplication("GCM") },
+      NO_APPLICATION,
+    )
+    .refine(({ apns, fcm }) => apns ?? fcm, NO_APPLICATION)
+    .optional(),
   sharedCache: z.boolean().default(false),
   vpc: z
     .custom<IVpc>((given) => (given as Partial<IVpc> | null)?.vpcId !== undefined, "must be a VPC")
@@ -92,6 +106,7 @@ const infrastructure = {
   smallLaneConcurrency: concurrency.default(100),
   largeLaneConcurrency: concurrency.default(20),
   signalConcurrency: concurrency.default(10),
+  pushConcurrency: concurrency.default(20),
   publicConcurrency: concurrency.default(10),
   throwaway: z.boolean().default(false),
 };

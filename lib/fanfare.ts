@@ -33,6 +33,7 @@ import { Live } from "./parts/live.ts";
 import { Media } from "./parts/media.ts";
 import { Migrator } from "./parts/migrator.ts";
 import { Overflow } from "./parts/overflow.ts";
+import { Push } from "./parts/push.ts";
 import { SharedCache } from "./parts/shared-cache.ts";
 import { Stream } from "./parts/stream.ts";
 import { Tables } from "./parts/tables.ts";
@@ -88,6 +89,7 @@ export class Fanfare extends Construct {
     const eventBridge = config.publishEvents
       ? new EventBridge(this, "Publishing", { ...stores, senders })
       : undefined;
+    const push = config.push && new Push(this, "Push", { ...stores, upkeep, applications: config.push });
     const gateway = new Gateway(this, "Gateway", common);
     const edge = new Edge(this, "Edge", { ...stores, gateway });
     const cache = config.sharedCache ? new SharedCache(this, "SharedCache", common) : undefined;
@@ -156,6 +158,8 @@ export class Fanfare extends Construct {
       EventBusName: eventBridge?.bus.eventBusName,
       OutboxQueueUrl: eventBridge?.outbox.queue.queueUrl,
       OutboxDeadLetterQueueUrl: eventBridge?.outbox.deadLetters.queueUrl,
+      PushQueueUrl: push?.pushes.queue.queueUrl,
+      PushDeadLetterQueueUrl: push?.pushes.deadLetters.queueUrl,
       ImageCleanerFunctionName: cleaner.invoke.value,
       PostsApiFunctionName: api.handlers["posts-api"].lambda.functionName,
       PeopleApiFunctionName: api.handlers["people-api"].lambda.functionName,

@@ -20,6 +20,7 @@ export const functionNames = [
   "trend-counter",
   "trend-rollup",
   "publisher",
+  "pusher",
   "migrator",
 ] as const;
 

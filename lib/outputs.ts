@@ -48,4 +48,7 @@ export type Outputs = Record<OutputName, string> & {
   EventBusName?: string;
   OutboxQueueUrl?: string;
   OutboxDeadLetterQueueUrl?: string;
+  /** These two come with `push`. */
+  PushQueueUrl?: string;
+  PushDeadLetterQueueUrl?: string;
 };

@@ -126,6 +126,12 @@ export interface FanfareProps extends FanfareSettings {
   readonly moderator?: IFunction | string;
 
   /**
+   * The ARNs of your SNS platform applications for Apple's and Google's push services. Give either, or both.
+   * @default - nothing is pushed to phones
+   */
+  readonly push?: { readonly apns?: string; readonly fcm?: string };
+
+  /**
    * A fixed number of Kinesis shards, which is cheaper under steady load. On a deployed stack, it must be
    * from half to double the shards that the stream has, which on demand are four or more.
    * @default - on-demand capacity
@@ -191,6 +197,12 @@ export interface FanfareProps extends FanfareSettings {
    * @default 10
    */
   readonly signalConcurrency?: number;
+
+  /**
+   * With `push`, how many workers may send pushes at once, from 2 to 1000. Each sends up to ten at a time.
+   * @default 20
+   */
+  readonly pushConcurrency?: number;
 
   /**
    * With `publicReads`, how many signed-out reads may run at once, from 2 to 1000. It is reserved from the region's

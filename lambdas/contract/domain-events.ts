@@ -45,7 +45,7 @@ const activity = z.object({
 export type Activity = Readonly<z.output<typeof activity>>;
 
 /** What a user's list holds for one activity, or for an aggregate of them. Its `actors` are the most recent first. */
-const storedNotification = activity.omit({ actor: true, repeated: true }).extend({
+export const storedNotification = activity.omit({ actor: true, repeated: true }).extend({
   actors: z.array(userKey),
   /** Whether the count on the post includes the recipient's own like or repost. */
   countsRecipient: z.boolean().optional(),

@@ -14,6 +14,9 @@ export const envNames = {
   signalQueue: "FANFARE_SIGNAL_QUEUE",
   rejectedQueue: "FANFARE_REJECTED_QUEUE",
   outboxQueue: "FANFARE_OUTBOX_QUEUE",
+  pushQueue: "FANFARE_PUSH_QUEUE",
+  /** The ARNs of the owner's SNS platform applications, as JSON. */
+  pushApplications: "FANFARE_PUSH_APPLICATIONS",
   eventBus: "FANFARE_EVENT_BUS",
   /** Set on every function of a stack that has an event bus. */
   publishEvents: "FANFARE_PUBLISH_EVENTS",

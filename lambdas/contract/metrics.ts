@@ -13,6 +13,8 @@ export const metricUnits = {
   Deferrals: "Count",
   Signals: "Count",
   FailedSignals: "Count",
+  Pushes: "Count",
+  FailedPushes: "Count",
   RejectedRecords: "Count",
   TrendStaleness: "Seconds",
   PostsTooOldForTrends: "Count",

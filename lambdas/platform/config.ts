@@ -11,3 +11,8 @@ export function env(key: EnvKey): string {
 export function publishesEvents(): boolean {
   return Boolean(process.env[envNames.publishEvents]);
 }
+
+/** Whether the stack pushes to phones. Only the upkeep function and the pusher are told. */
+export function sendsPushes(): boolean {
+  return Boolean(process.env[envNames.pushQueue]);
+}

@@ -39,6 +39,7 @@ export type VisibleNotification = Visible<{
   readonly notification: StoredNotification;
   readonly actors: readonly VisibleUser[];
   readonly post?: VisiblePost;
+  readonly group?: VisibleGroup;
 }>;
 
 /** The quoted or reposted post, if the viewer may see it. For a repost, the reposter must be able to see it too. */
@@ -120,6 +121,6 @@ export function filterNotifications(loaded: readonly LoadedNotification[]): Visi
     const aspect = notification.type === "group_request" ? "group-requests" : "group";
     const [group] = filterGroups(parts.group ? [parts.group] : [], new Set(), aspect);
     const shows = actors.length > 0 && (post || !notification.postId) && (group || !notification.groupId);
-    return shows ? [new Visible({ notification, actors, post })] : [];
+    return shows ? [new Visible({ notification, actors, post, group })] : [];
   });
 }

@@ -27,12 +27,15 @@ import { isOpenToAll } from "./visibility.ts";
 
 // The last stage of a read, with no I/O: turns what passed the filter into the API's shapes.
 
+/** A stored name may be blank, or contain line breaks. */
+export function shownNameOf({ userId, name }: Card): string {
+  return name === undefined || isBlank(name) ? userId : asOneLine(name);
+}
+
 function cardFor({ userId, name, handle, avatar }: Card): UserCard {
-  // A stored name may be blank, or contain line breaks.
-  const shown = name === undefined || isBlank(name) ? userId : asOneLine(name);
   return {
     user_id: userId,
-    name: shown,
+    name: shownNameOf({ userId, name }),
     handle: handle ?? null,
     avatar_url: avatar ? imageUrl(avatar) : null,
   };
@@ -156,21 +159,27 @@ export function presentProfile(user: VisibleUser, facts: ProfileFacts): User {
   };
 }
 
-export function presentNotification(
-  { item: { notification, actors, post } }: VisibleNotification,
-  { id, unread }: Pick<Notification, "id" | "unread">,
-): Notification {
-  const { type, postId, groupId, at, countsRecipient = false } = notification;
+export function actorCountOf({ item: { notification, post } }: VisibleNotification): number {
+  const { type, actors, countsRecipient = false } = notification;
   const { count, repostCount } = post?.item.post ?? {};
   const counted = { like: count, repost: repostCount }[type as string] ?? 0;
+  // The post's count may trail the aggregate by a moment.
+  return Math.max(counted - Number(countsRecipient), actors.length);
+}
+
+export function presentNotification(
+  visible: VisibleNotification,
+  { id, unread }: Pick<Notification, "id" | "unread">,
+): Notification {
+  const { notification, actors } = visible.item;
+  const { type, postId, groupId, at } = notification;
   return {
     id,
     type,
     post_id: postId ?? null,
     group_id: groupId ?? null,
     actors: actors.slice(0, notificationLimits.shownActors).map(({ item }) => cardFor(item.account)),
-    // The post's count may trail the aggregate by a moment.
-    actor_count: Math.max(counted - Number(countsRecipient), notification.actors.length),
+    actor_count: actorCountOf(visible),
     created_at: new Date(at).toISOString(),
     unread,
   };

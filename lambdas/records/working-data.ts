@@ -14,6 +14,7 @@ import { leaseKeys } from "../platform/dynamodb/lease.ts";
 import { formatKeys, migrationKeys } from "../platform/dynamodb/stored-format.ts";
 import { usageKeys } from "../platform/quotas/usage-store.ts";
 import { changeKeys } from "../posts/cache/time-log.ts";
+import { lastPushKeys, pushWindowKeys } from "../preferences/push-log-store.ts";
 import { bucketUpdateKeys } from "../trends/store/bucket-updates.ts";
 import { demandKeys, queryQuotaKeys } from "../trends/store/demand.ts";
 import { listKeys } from "../trends/store/lists.ts";
@@ -65,6 +66,8 @@ export const workingData = [
     ticket: ticketKeys,
     socket: socketKeys,
     round: roundKeys,
+    "last-push": lastPushKeys,
+    "push-window": pushWindowKeys,
   }),
   ...kinds("feed", "holds no personal data", { "lane-pressure": pressureKeys }),
   ...kinds("buckets", "expires", {

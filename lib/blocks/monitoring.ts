@@ -32,6 +32,7 @@ const meanings = {
   TableThrottles: "DynamoDB is throttling a table",
   StreamThrottles: "Kinesis is throttling writes",
   BusThrottles: "Events for the owner's bus keep being put off",
+  PushFailures: "More than 5% of pushes cannot be handed to SNS",
   FunctionThrottles: "Lambda is refusing invocations",
   SignedOutRefusals: "Signed-out reads are refused for lack of capacity",
   MigrationStalled: "The migration of the data makes no progress, or the migrator does not run",

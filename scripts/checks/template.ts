@@ -21,6 +21,10 @@ const everyOption = {
   backendClient: true,
   publishEvents: true,
   moderator: "arn:aws:lambda:us-east-1:111122223333:function:moderator",
+  push: {
+    apns: "arn:aws:sns:us-east-1:111122223333:app/APNS/example",
+    fcm: "arn:aws:sns:us-east-1:111122223333:app/GCM/example",
+  },
   sharedCache: true,
   publicReads: true,
   logRetentionDays: 365,

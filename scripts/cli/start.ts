@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import { z } from "zod";
 import { settingsSchema } from "../../lambdas/contract/settings.ts";
 import { type FaultPlan, parseFaultPlan } from "../local/fault-plan.ts";
 import { loopbackUrl } from "../local/forward-events.ts";
@@ -63,7 +64,8 @@ function eventsUrl(text: string): string {
 async function deploymentOf(assigned: Record<string, string>): Promise<LocalStackOptions> {
   if (Object.keys(assigned).length === 0) return {};
   const { propsFromContext } = await import("../../lib/context.ts");
-  const values = Object.entries(propsFromContext(assigned));
+  const push = z.stringbool().safeParse(assigned.push).data;
+  const values = Object.entries({ ...propsFromContext(assigned), ...(push !== undefined && { push }) });
   const isSetting = ([name]: [string, unknown]): boolean => Object.hasOwn(settingsSchema.shape, name);
   return {
     settings: Object.fromEntries(values.filter(isSetting)),

@@ -5,6 +5,7 @@ import { type Cloud, provision } from "./aws/cloud.ts";
 import { AwsEndpoint } from "./aws/endpoint.ts";
 import type { BusEvent } from "./aws/eventbridge.ts";
 import type { RecordStream } from "./aws/record-stream.ts";
+import type { LocalPush, SnsEndpoint } from "./aws/sns.ts";
 import { CacheServer } from "./cache-server.ts";
 import type { FaultPlan } from "./fault-plan.ts";
 import { listenOnLoopback } from "./http.ts";
@@ -28,6 +29,8 @@ export interface BareAws {
   hasMessages(queueUrl: string): boolean;
   /** What has been put on the owner's bus, oldest first. */
   events(): Promise<BusEvent[]>;
+  pushes(): Promise<LocalPush[]>;
+  snsEndpoints(): SnsEndpoint[];
   /** Every call here is the operator's, so read `total` or `tables`. */
   usage(): Usage;
   /** Replaces the faults in force; no argument lifts them. */
@@ -84,6 +87,8 @@ export async function startBareAws(options: DeploymentOptions = {}): Promise<Bar
       return Boolean(queue?.messages.length);
     },
     events: () => cloud.eventBridge.latest(),
+    pushes: () => cloud.sns.latest(),
+    snsEndpoints: () => [...cloud.sns.endpoints.values()],
     usage: () => structuredClone(cloud.meter.totals),
     setFaults: (plan = {}) => cloud.faults.set(plan),
     faultsInjected: () => ({ ...cloud.faults.injected }),

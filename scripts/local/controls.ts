@@ -1,5 +1,6 @@
 import type { Outputs } from "../../lib/outputs.ts";
 import type { BusEvent } from "./aws/eventbridge.ts";
+import type { LocalPush } from "./aws/sns.ts";
 import type { CacheServer } from "./cache-server.ts";
 import type { FaultPlan } from "./fault-plan.ts";
 import type { TokenOptions } from "./gateway/issuer.ts";
@@ -32,6 +33,8 @@ export interface LocalStack {
   usage(): Usage;
   /** The last 10,000 events on the owner's bus, oldest first. */
   events(): Promise<BusEvent[]>;
+  /** The last 10,000 pushes that SNS would have sent to phones, oldest first. */
+  pushes(): Promise<LocalPush[]>;
   /** Stops a function's event sources and schedule until it is released. */
   hold(functionName: string): void;
   release(functionName: string): void;

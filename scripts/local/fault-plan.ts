@@ -28,14 +28,16 @@ const ruleSchema = z.strictObject({
   ms: z.int().min(0).max(900_000).default(300),
   /** A function's name, or the start of several, such as `fan-out`. */
   function: z.string().optional(),
-  service: z.enum(["dynamodb", "kinesis", "sqs", "s3", "events", "lambda", "gateway", "sockets"]).optional(),
+  service: z
+    .enum(["dynamodb", "kinesis", "sqs", "sns", "s3", "events", "lambda", "gateway", "sockets"])
+    .optional(),
   operation: z.string().optional(),
   /** Part of a table's name, in any case, such as `core`. */
   table: z.string().optional(),
   /** Prefixes of the partition key and the sort key. */
   pk: z.string().optional(),
   sk: z.string().optional(),
-  /** Text in a stream record or a queue message. */
+  /** Text in a stream record, a queue message or a device token. */
   contains: z.string().optional(),
 });
 

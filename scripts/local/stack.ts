@@ -114,6 +114,7 @@ async function assemble(
     idle: () => progress.reach("idle", running.signal),
     usage: () => structuredClone(cloud.meter.totals),
     events: () => cloud.eventBridge.latest(),
+    pushes: () => cloud.sns.latest(),
     hold: (name) => {
       for (const pool of functions.matching(name)) pool.held = true;
     },

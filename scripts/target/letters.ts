@@ -4,9 +4,11 @@ import type { Target } from "./target.ts";
 
 // Where a stack keeps what its pipeline gave up on.
 
-/** Only a stack that publishes events has an outbox. */
+/** Some queues come only with a prop. */
 export function hasSource(target: Target, source: string): boolean {
-  return source !== "outbox" || target.hasOutput(workQueues.outbox.deadLetters);
+  return Object.entries(workQueues).every(
+    ([name, { deadLetters }]) => name !== source || target.hasOutput(deadLetters),
+  );
 }
 
 /** The keys of the batches that a stream's consumer gave up on. */

@@ -11,6 +11,7 @@ export const workQueues = {
   overflow: { queue: "OverflowQueueUrl", deadLetters: "OverflowDeadLetterQueueUrl" },
   signal: { queue: "SignalQueueUrl", deadLetters: "SignalDeadLetterQueueUrl" },
   outbox: { queue: "OutboxQueueUrl", deadLetters: "OutboxDeadLetterQueueUrl" },
+  push: { queue: "PushQueueUrl", deadLetters: "PushDeadLetterQueueUrl" },
 } as const satisfies Record<string, Record<string, keyof Outputs>>;
 
 /** How many messages the queues hold, whether waiting, delayed or being worked on. */

@@ -35,6 +35,7 @@ const QUEUES = {
   OverflowQueueUrl: "overflow",
   SignalQueueUrl: "signals",
   OutboxQueueUrl: "publisher",
+  PushQueueUrl: "pusher",
 };
 
 /** Longer than a debounce or a yield on a small account, and than containers' caches may lag. */
@@ -59,7 +60,8 @@ export function usePipeline(settings = {}, props = {}) {
   const advance = (ms) => vi.setSystemTime(Date.now() + ms);
 
   async function loadHandlers() {
-    for (const name of props.publicReads ? [...HANDLERS, "public-api"] : HANDLERS)
+    const optional = [props.publicReads && "public-api", props.push && "pusher"].filter(Boolean);
+    for (const name of [...HANDLERS, ...optional])
       handlers[name] = (await import(`../../lambdas/handlers/${name}.ts`)).handler;
   }
 
@@ -246,6 +248,8 @@ export function usePipeline(settings = {}, props = {}) {
         detail: JSON.parse(detailJson),
         detailJson,
       })),
+    pushes: () => aws.pushes(),
+    snsEndpoints: () => aws.snsEndpoints(),
     usage: () => aws.usage(),
   };
 }

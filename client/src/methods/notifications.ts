@@ -1,4 +1,5 @@
 import { path } from "../address.ts";
+import type { Preferences, PreferencesUpdate } from "../contract.ts";
 import type { Pager } from "../pager.ts";
 import type {
   CallOptions,

@@ -44,6 +44,7 @@ import {
 import { fileActivities, fileAggregate, publishActivities } from "../notifications/file-activities.ts";
 import { reviewEdit, reviewMuting, reviewThreadMute } from "../notifications/muting-changes.ts";
 import { checkParked } from "../notifications/unpark.ts";
+import { forgetDevice, pushActivities, pushAggregate } from "../push/queue-pushes.ts";
 import { checkDerivedRows } from "../relay/row-checks.ts";
 
 export type UpkeepContext = ImageContext & CountContext;
@@ -100,8 +101,8 @@ const subscribers: { readonly [Type in QueuedEvent["type"]]: readonly Subscriber
     (ctx, { user }) => relationsChanged(ctx, user),
   ],
   "owner.left": [(ctx, { group }) => ensureOwner(ctx, group)],
-  "acts.changed": [fileActivities, publishActivities],
-  "group.changed": [fileAggregate],
+  "acts.changed": [fileActivities, publishActivities, pushActivities],
+  "group.changed": [fileAggregate, pushAggregate],
   "read-mark.raised": [(ctx, { user }) => signalNotifications(ctx, user)],
   "actor-visibility.changed": [reviewActor],
   "group-visibility.changed": [reviewGroup],
@@ -110,7 +111,7 @@ const subscribers: { readonly [Type in QueuedEvent["type"]]: readonly Subscriber
   "muting.changed": [reviewMuting],
   "account-muting.written": [(ctx, { user }) => relationsChanged(ctx, user)],
   "notifying-post.edited": [reviewEdit],
-  "device.removed": [],
+  "device.removed": [forgetDevice],
   "suspension.changed": [reviewSuspension],
   "notifications.crowded": [parkCrowdedList],
   "images.detached": [(ctx, { paths }) => removeImages(ctx, paths)],

@@ -1,5 +1,5 @@
 import type { StoredNotification } from "../../contract/domain-events.ts";
-import { authorOf } from "../../contract/ids.ts";
+import { authorOf, type UserKey } from "../../contract/ids.ts";
 import type { AggregatedType } from "../../contract/notifications.ts";
 import type { StoredPost } from "../../posts/store/post.ts";
 import { rangeCountOf } from "../counts/count-store.ts";
@@ -19,4 +19,10 @@ export function aggregateOf(post: StoredPost, type: AggregatedType): StoredNotif
     at: recent[0].madeAt,
     countsRecipient: total.countHasAuthor ?? false,
   };
+}
+
+/** When one of the aggregate's actors liked or reposted the post. */
+export function timeOfActor(post: StoredPost, type: AggregatedType, actor: UserKey): number | undefined {
+  const recent = recentMembersOf(rangeCountOf(post, populationOf(type, post.id), ""));
+  return recent.find(({ member }) => member === actor)?.madeAt;
 }

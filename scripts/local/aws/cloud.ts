@@ -10,6 +10,7 @@ import { EventBridge } from "./eventbridge.ts";
 import { Iam } from "./iam.ts";
 import { Kinesis } from "./kinesis.ts";
 import { S3 } from "./s3.ts";
+import { Sns } from "./sns.ts";
 import { Sqs } from "./sqs.ts";
 import { Tables } from "./tables.ts";
 
@@ -26,6 +27,7 @@ export interface Cloud {
   readonly kinesis: Kinesis;
   readonly sqs: Sqs;
   readonly eventBridge: EventBridge;
+  readonly sns: Sns;
   readonly s3: S3;
   readonly connections: Connections;
 }
@@ -41,7 +43,8 @@ export async function provision(deployment: Deployment, storage: Storage): Promi
   const kinesis = new Kinesis(deployment.streams, storage, faults, meter);
   const sqs = new Sqs(deployment.queues, storage, faults, meter);
   const eventBridge = new EventBridge(deployment.buses, storage, faults, meter);
-  await Promise.all([tables.create(), kinesis.create(), sqs.resume(), eventBridge.resume()]);
+  const sns = new Sns(storage, faults);
+  await Promise.all([tables.create(), kinesis.create(), sqs.resume(), eventBridge.resume(), sns.resume()]);
   return {
     deployment,
     stackStatus: (await tables.isEmpty(deployment.outputs.CoreTableName))
@@ -55,6 +58,7 @@ export async function provision(deployment: Deployment, storage: Storage): Promi
     kinesis,
     sqs,
     eventBridge,
+    sns,
     s3: new S3(deployment.buckets, storage.objectFolder),
     connections: new Connections(faults, meter),
   };

@@ -10,12 +10,12 @@ import { describeConnectionCall } from "./connections.ts";
 import { type Compute, callCloudFormation, callLambda } from "./control-plane.ts";
 import { checkPresignedPost } from "./presigned-post.ts";
 import { describeS3, objectArnOf } from "./s3.ts";
-import { JSON_PROTOCOL, parseJson, sendError } from "./wire.ts";
+import { JSON_PROTOCOL, parseJson, sendError, sendXml } from "./wire.ts";
 
 /** Room for the largest image that an import takes. */
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 const CREDENTIAL = /^AWS4-HMAC-SHA256 Credential=([^/]+)\/\d+\/[^/]+\/([^/]+)\//;
-const WRITING = /^(Put|Update|Delete|BatchWrite|BatchExecute|Send|Copy)/;
+const WRITING = /^(Put|Update|Delete|BatchWrite|BatchExecute|Send|Copy|Publish)/;
 
 /** One URL for all of AWS. A call passes its caller's role, then the faults, and then reaches its emulator. */
 export class AwsEndpoint {
@@ -58,6 +58,7 @@ export class AwsEndpoint {
       if (service === "s3") await this.callS3(exchange);
       else if (service === "execute-api") await this.callConnections(exchange);
       else if (service === "lambda") await this.callLambda(exchange);
+      else if (service === "sns") await this.callSns(exchange);
       else if (service === "cloudformation") callCloudFormation(this.cloud, exchange);
       else await this.callJson(service, exchange);
     } catch (error) {
@@ -99,6 +100,18 @@ export class AwsEndpoint {
     const call = { caller, function: caller.name, service: "lambda", operation: "Invoke", entries: [{}] };
     if (caller.name !== OPERATOR) await this.applyFaults(call, response);
     await callLambda(this.cloud, this.compute, exchange);
+  }
+
+  private async callSns({ caller, response, body }: Exchange): Promise<void> {
+    const { sns, iam } = this.cloud;
+    const form = new URLSearchParams(body.toString());
+    const operation = form.get("Action") ?? "";
+    const { arn, entries } = sns.describe(form);
+    iam.require(caller.name, `sns:${operation}`, arn);
+    const call = { caller, function: caller.name, service: "sns", operation, entries };
+    await this.applyFaults(call, response);
+    const result = `<${operation}Result>${await sns.run(call, arn, form)}</${operation}Result>`;
+    sendXml(response, 200, `<${operation}Response>${result}</${operation}Response>`);
   }
 
   private async callConnections({ caller, request, response, body }: Exchange): Promise<void> {

@@ -19,7 +19,8 @@ export function sendError(
 ): void {
   const xml = `<Error>${element("Code", code)}${element("Message", message)}</Error>`;
   if (service === "s3") sendXml(response, status, xml);
-  else if (service === "cloudformation") sendXml(response, status, `<ErrorResponse>${xml}</ErrorResponse>`);
+  else if (service === "cloudformation" || service === "sns")
+    sendXml(response, status, `<ErrorResponse>${xml}</ErrorResponse>`);
   else sendJson(response, status, { __type: code, message }, { ...JSON_PROTOCOL, "x-amzn-errortype": code });
 }
 

@@ -81,6 +81,9 @@ export function localRoutesOf(stack: LocalStack, tokenEndpoint: Handler): Listen
     const items = (await stack.events()).map((event) => withDetail({ type: event.type }, event));
     return context.body(`{"items":[${items.join(",")}]}`, 200, { "content-type": "application/json" });
   });
+  app.get("/local/pushes", async (context) =>
+    context.json({ items: await stack.pushes(), enabled: stack.outputs.PushQueueUrl !== undefined }),
+  );
   app.get("/local/aws", (context) =>
     context.json({
       endpoint: stack.awsEndpoint,

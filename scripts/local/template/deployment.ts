@@ -1,5 +1,4 @@
 import type { Settings } from "../../../lambdas/contract/settings.ts";
-import type { FanfareProps } from "../../../lib/index.ts";
 import type { Outputs } from "../../../lib/outputs.ts";
 import type { TableDescription } from "../aws/dynalite.ts";
 import { type BusSpec, busesOf } from "./buses.ts";
@@ -8,6 +7,7 @@ import { type ApiSpec, apiOf, type Behaviour, behavioursOf } from "./front.ts";
 import type { Template } from "./intrinsics.ts";
 import { keysOf } from "./keys.ts";
 import { moderatorOf } from "./moderator.ts";
+import { type LocalProps, withLocalApplications } from "./push.ts";
 import { Resources } from "./resources.ts";
 import { type SocketApiSpec, socketApiOf } from "./socket-api.ts";
 import { synthesise } from "./synthesise.ts";
@@ -20,7 +20,7 @@ export interface DeploymentOptions {
   /** These change only an environment variable, so they cost no synthesis. */
   readonly settings?: Partial<Settings>;
   /** The construct's other props. Each new set is synthesised once. */
-  readonly props?: FanfareProps;
+  readonly props?: LocalProps;
   /** The path of a module whose `handler` stands in for the `moderator` function. */
   readonly moderator?: string;
   /** Changes the template in place before it is run. */
@@ -126,7 +126,10 @@ export function apiFunctionsOf({ api, socketApi }: Deployment): Set<string> {
 /** Synthesises the stack and reads its template, as if AWS and CloudFront were both at `url`. */
 export async function planDeployment(url: string, options: DeploymentOptions): Promise<Deployment> {
   const moderator = options.moderator === undefined ? undefined : moderatorOf(options.moderator);
-  const template = await synthesise({ ...options.props, ...(moderator && { moderator: moderator.arn }) });
+  const template = await synthesise({
+    ...withLocalApplications(options.props),
+    ...(moderator && { moderator: moderator.arn }),
+  });
   options.editTemplate?.(template);
   const resources = new Resources(template, url);
   const mappings = resources
