@@ -2,8 +2,8 @@ import type { Activity, EventOf, StoredNotification } from "../../contract/domai
 import type { UserKey } from "../../contract/ids.ts";
 import { groupOf, groupsOf } from "../../contract/ids.ts";
 import { notificationLimits } from "../../contract/notifications.ts";
-import { populationOf } from "../../engagement/counts/member-store.ts";
-import { type CountContext, setMember } from "../../engagement/counts/recount.ts";
+import { countParked } from "../../engagement/counts/member-checks.ts";
+import type { CountContext } from "../../engagement/counts/recount.ts";
 import { activitiesOfReaction } from "../../engagement/notifications/activities.ts";
 import { reactionOfActivity } from "../../engagement/notifications/current-activities.ts";
 import {
@@ -96,18 +96,15 @@ export async function park(ctx: CountContext, notifications: readonly StoredNoti
         (actor) => reactionOfActivity({ ...latestActivityOf(aggregate), actor }) ?? [],
       ),
     );
-  const aggregated: Activity[] = (await getReactionRows(ctx, reactions)).flatMap(activitiesOfReaction);
+  const rows = (await getReactionRows(ctx, reactions)).filter((row) => activitiesOfReaction(row).length > 0);
   // Write the parked rows first, or the row checks would restore what is deleted next.
   await parkActivities(ctx, [
     ...singles.map(latestActivityOf),
     ...wholes.map(wholeActivityOf),
-    ...aggregated,
+    ...rows.flatMap(activitiesOfReaction),
   ]);
   await ctx.core.deleteAll([...singles, ...wholes].map(notificationKey));
-  await inParallel(
-    aggregated.flatMap((activity) => reactionOfActivity(activity) ?? []),
-    ({ type, user, postId }) => setMember(ctx, { population: populationOf(type, postId), member: user }, {}),
-  );
+  await inParallel(rows, (row) => countParked(ctx, row));
 }
 
 /**
