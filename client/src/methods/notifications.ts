@@ -1,5 +1,4 @@
 import { path } from "../address.ts";
-import type { Preferences, PreferencesUpdate } from "../contract.ts";
 import type { Pager } from "../pager.ts";
 import type {
   CallOptions,
