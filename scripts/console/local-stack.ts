@@ -20,7 +20,7 @@ async function ask<Answer>(route: string, { body, timeoutMs = TIMEOUT_MS }: Ques
     signal: AbortSignal.timeout(timeoutMs),
   });
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.message, { cause: response.status });
+  if (!response.ok) throw new Error(answer.message);
   return answer;
 }
 
@@ -43,11 +43,9 @@ interface Push {
 }
 
 /** Oldest first. Null on a stack without `push`. */
-export function localPushes(): Promise<Push[] | null> {
-  return ask<{ items: Push[] }>("pushes").then(
-    ({ items }) => items,
-    (error: Error) => (error.cause === 404 ? null : Promise.reject(error)),
-  );
+export async function localPushes(): Promise<Push[] | null> {
+  const { items, enabled } = await ask<{ items: Push[]; enabled: boolean }>("pushes");
+  return enabled ? items : null;
 }
 
 export interface Gauges {

@@ -4,7 +4,7 @@ import type { Api } from "../target/api.ts";
 import { connect } from "../target/target.ts";
 import { demoAudiencePosts, demoMembers } from "./generator/demo-clubs.ts";
 import { demoConversations, demoFollows, demoProfiles, demoUserIds } from "./generator/demo-community.ts";
-import { badges, type Showpiece, showpieces } from "./generator/demo-showcase.ts";
+import { type Showpiece, showpieces } from "./generator/demo-showcase.ts";
 import type { Traffic } from "./generator/posts.ts";
 import { Random } from "./generator/random.ts";
 import { followRecordsOf, sendFollows } from "./replay/send-follows.ts";
@@ -99,8 +99,6 @@ export async function seedDemo(stack: {
     greet(api, userId, demoUserIds.at(n - 1) ?? userId),
   );
   await inParallel(showpieces.entries(), ([n, showpiece]) => showOff(api, showpiece, n));
-  for (const [as, badge] of Object.entries(badges))
-    await api.call(routes.updateMe, { as, body: { server_custom: { badge } } });
   await goPrivateWithRequest(api);
   return { userIds: demoUserIds };
 }
