@@ -639,7 +639,7 @@ export type Trend = {
   authors: number;
   /** What the list is ordered by. */
   score: number;
-  /** Oldest first, by minute, 5 minutes or hour. The first and last steps may be partial. */
+  /** Oldest first, by minute, 5 minutes, hour, 6 hours or day. The first and last steps may be partial. */
   series?: Array<TrendPoint> | undefined;
 };
 
@@ -649,7 +649,7 @@ export type TrendList = {
   to: string;
   /** How fresh the counts are. */
   as_of: string;
-  /** How far any `posts` figure, listed or left out, can be off. 0 means exact. */
+  /** How far any `posts` figure, listed or left out, can be off. 0 means exact, and 2147483647 unknown. */
   max_error: number;
 };
 

@@ -3,10 +3,15 @@ import { country, label, queryFlag, queryInteger, timestamp } from "./fields.ts"
 import { limits } from "./limits.ts";
 
 export const trendLimits = {
-  windowMinutes: 12 * 60,
-  keptMinutes: 48 * 60,
+  /** How far back a list may reach. */
+  windowMinutes: 7 * 24 * 60,
+  /** How long a post is counted. `rising` compares the week with the day before it. */
+  keptMinutes: 200 * 60,
   hiddenTags: 1000,
 } as const;
+
+/** The `max_error` of a list whose period has not all been counted. It is the largest 32-bit integer. */
+export const UNKNOWN_ERROR = 2 ** 31 - 1;
 
 /** Whole minutes since 1970. */
 export function minuteOf(time: number): number {
@@ -22,11 +27,12 @@ export const trendSettings = {
   trendQueriesPerMinute: z.int().min(0).default(3000),
 };
 
-const WINDOW_PATTERN = /^[0-9]{1,3}[mh]$/;
-const WINDOW_ERROR = "must be a whole number of minutes or hours from 1m to 12h";
+const WINDOW_PATTERN = /^[0-9]{1,5}[mhd]$/;
+const WINDOW_ERROR = "must be a whole number of minutes, hours or days from 1m to 7d";
+const UNIT_MINUTES: Record<string, number> = { h: 60, d: 24 * 60 };
 
 export function windowMinutes(window: string): number {
-  return Number.parseInt(window, 10) * (window.endsWith("h") ? 60 : 1);
+  return Number.parseInt(window, 10) * (UNIT_MINUTES[window.slice(-1)] ?? 1);
 }
 
 const window = z
@@ -46,9 +52,11 @@ export const trendingQuery = z
   .object({
     window: window
       .optional()
-      .describe("From `1m` to `12h`; `1h` by default. Its start is rounded down to a whole minute."),
-    from: instant.optional().describe("With `to`, in place of `window`. Within the last 48 hours."),
-    to: instant.optional().describe("At most 12 hours after `from`. Both are widened to whole minutes."),
+      .describe(
+        "From `1m` to `7d`, in `m`, `h` or `d`; `1h` by default. Its start is rounded down to a whole minute.",
+      ),
+    from: instant.optional().describe("With `to`, in place of `window`. Within the last 7 days."),
+    to: instant.optional().describe("After `from`. Both are widened to whole minutes."),
     country: country.optional().describe("An ISO 3166-1 alpha-2 code."),
     city: label.optional().describe("Needs `country`."),
     category: label.optional(),
@@ -66,10 +74,7 @@ export const trendingQuery = z
     if (window && (from || to)) refuse("window", "cannot be combined with from and to");
     else if (from && !to) refuse("to", "is needed with from");
     else if (to && !from) refuse("from", "is needed with to");
-
-    const minutes = (Date.parse(to ?? "") - Date.parse(from ?? "")) / 60_000;
-    if (minutes <= 0) refuse("to", "must be after from");
-    if (minutes > trendLimits.windowMinutes) refuse("to", "must be at most 12 hours after from");
+    if (Date.parse(to ?? "") <= Date.parse(from ?? "")) refuse("to", "must be after from");
   });
 
 const trendPoint = z.object({ from: timestamp, posts: z.int() }).meta({ id: "TrendPoint" });
@@ -84,7 +89,9 @@ const trend = z
     series: z
       .array(trendPoint)
       .optional()
-      .describe("Oldest first, by minute, 5 minutes or hour. The first and last steps may be partial."),
+      .describe(
+        "Oldest first, by minute, 5 minutes, hour, 6 hours or day. The first and last steps may be partial.",
+      ),
   })
   .meta({ id: "Trend" });
 
@@ -94,7 +101,11 @@ export const trendList = z
     from: timestamp,
     to: timestamp,
     as_of: timestamp.describe("How fresh the counts are."),
-    max_error: z.int().describe("How far any `posts` figure, listed or left out, can be off. 0 means exact."),
+    max_error: z
+      .int()
+      .describe(
+        "How far any `posts` figure, listed or left out, can be off. 0 means exact, and 2147483647 unknown.",
+      ),
   })
   .meta({ id: "TrendList" });
 

@@ -4,12 +4,14 @@ import type { MigratorAnswer, MigratorRequest } from "../contract/data-format.ts
 import { createCleanerClient } from "../media/storage/cleaner.ts";
 import { createImageClient } from "../media/storage/image-client.ts";
 import { createContext } from "../platform/context.ts";
+import { Stream } from "../platform/messaging/stream.ts";
 import { instrumented } from "../platform/telemetry.ts";
 
 const ctx = {
   ...createContext("background"),
   s3: createImageClient(),
   cleaner: createCleanerClient(),
+  stream: new Stream(),
   cloudFormation: createStackClient(),
 };
 

@@ -25,15 +25,15 @@ export interface TrendResult {
   readonly asOf: number;
 }
 
-/** How far ahead `to` may be: clients' clocks run fast, and "until now" is often rounded up. */
-const FUTURE_MINUTES = 5;
+/** How far an interval may reach past either end of the week: clients' clocks are off, and times are often rounded. */
+const SLACK_MINUTES = 5;
 
 function intervalOf(from: string, to: string, now: number): Interval {
   const interval = { from: minuteOf(Date.parse(from)), to: minuteOf(Date.parse(to) + timeOf(1) - 1) };
-  if (interval.from < minuteOf(now) - trendLimits.keptMinutes) {
-    throw new Problem("invalid_request", "from: must be within the last 48 hours");
+  if (interval.from < minuteOf(now) - trendLimits.windowMinutes - SLACK_MINUTES) {
+    throw new Problem("invalid_request", "from: must be within the last 7 days");
   }
-  if (interval.to > minuteOf(now) + 1 + FUTURE_MINUTES) {
+  if (interval.to > minuteOf(now) + 1 + SLACK_MINUTES) {
     throw new Problem("invalid_request", "to: must not be in the future");
   }
   return interval;

@@ -16,7 +16,7 @@ const MAX_STALL = Duration.minutes(30);
 export class Migrator extends Construct {
   constructor(scope: Construct, id: string, props: Stores & { upkeep: Tasks; scheduleRole: IRole }) {
     super(scope, id);
-    const { tables, media, cleaner, upkeep, monitoring } = props;
+    const { tables, stream, media, cleaner, upkeep, monitoring } = props;
     const { stackId } = Stack.of(this);
 
     const worker = new Handler(this, "Worker", props, {
@@ -25,7 +25,14 @@ export class Migrator extends Construct {
       // Each minute starts another invocation, so a long migration gathers speed gradually, as an on-demand table needs.
       timeoutSeconds: 900,
       memoryMb: 1024,
-      needs: [tables.core.readWrite, tables.feed.readWrite, upkeep.tasks.send, media.migrate, cleaner.invoke],
+      needs: [
+        tables.core.readWrite,
+        tables.feed.readWrite,
+        stream.put,
+        upkeep.tasks.send,
+        media.migrate,
+        cleaner.invoke,
+      ],
     });
     worker.grant([
       { actions: ["dynamodb:Scan"], resource: tables.core.table.tableArn },

@@ -23,6 +23,7 @@ const suites: Record<string, () => Promise<Figure[]>> = {
   extremes: async () => (await import("./cost/extremes.ts")).workOutExtremes(),
   trends: async () => (await import("./trends/throughput.ts")).measureTrendThroughput(),
   "trend-accuracy": async () => (await import("./trends/accuracy.ts")).measureTrendAccuracy(),
+  "trend-week": async () => (await import("./trends/week.ts")).measureTrendWeek(),
   "trend-freshness": async () => (await import("./trends/freshness.ts")).measureTrendFreshness(),
   rising: async () => (await import("./trends/rising.ts")).measureRising(),
 };

@@ -141,8 +141,10 @@ it("ends with each viewer finding exactly what is theirs to see", () => {
 it("gives replies their root, and takes private conversations out of the trends", async () => {
   const friend = await as("friend");
   expect((await friend.getPost(posts["nested under private"])).root_id).toBe(posts["private root"]);
-  const { items } = await friend.getTrending({ window: "1h" });
-  expect(items.map(({ tag, posts }) => [tag, posts])).toEqual([["picnic", 2]]);
+  for (const window of ["1h", "7d"]) {
+    const { items } = await friend.getTrending({ window });
+    expect(items.map(({ tag, posts }) => [tag, posts])).toEqual([["picnic", 2]]);
+  }
 });
 
 it("strips the first release's photos of their position", async () => {

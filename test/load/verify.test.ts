@@ -35,6 +35,7 @@ describe("a trending list", () => {
     expect(faultsOf([{ ...big, authors: 1020 }, small])).toEqual([]);
     expect(faultsOf([big], { limit: 1 })).toEqual([]);
     expect(faultsOf([{ ...big, posts: 1998 }, small], { max_error: 2 })).toEqual([]);
+    expect(faultsOf([big, small], { max_error: 2 ** 31 - 1 })).toHaveLength(1);
   });
 
   it.each([

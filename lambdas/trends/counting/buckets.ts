@@ -7,16 +7,23 @@ export interface Interval {
   readonly to: Minute;
 }
 
-export const BUCKET_SIZES = [1, 5, 60] as const;
+/** A week is read mostly from these. They are large, so they are rolled up at a pace of their own. */
+export const LONG_SIZES = [360, 1440] as const;
+export const SHORT_SIZES = [1, 5, 60] as const;
+export const BUCKET_SIZES = [...SHORT_SIZES, ...LONG_SIZES] as const;
 export type BucketSize = (typeof BUCKET_SIZES)[number];
 
-/** A stretch of time that is counted as one: a minute, 5 minutes or an hour, aligned to its size. */
+/** A stretch of time that is counted as one: a minute, 5 minutes, an hour, 6 hours or a day, aligned to its size. */
 export interface Bucket {
   readonly size: BucketSize;
   readonly start: Minute;
 }
 
 const MINUTE_MS = 60_000;
+
+export function isLong(size: BucketSize): boolean {
+  return size >= LONG_SIZES[0];
+}
 
 export function timeOf(minute: Minute): number {
   return minute * MINUTE_MS;
@@ -45,18 +52,30 @@ export function childrenOf({ size, start }: Bucket): Bucket[] {
 /** The step of an interval's series, and so the largest bucket that may be read for it. */
 export function stepOf({ from, to }: Interval): BucketSize {
   if (to - from <= 16) return 1;
-  return to - from <= 121 ? 5 : 60;
+  if (to - from <= 2 * 60 + 1) return 5;
+  if (to - from <= 24 * 60 + 1) return 60;
+  return to - from <= 3 * 24 * 60 + 1 ? 360 : 1440;
+}
+
+export function isOverHalfADay({ from, to }: Interval): boolean {
+  return to - from > 12 * 60 + 1;
 }
 
 /**
- * The fewest buckets, none larger than `largest`, that make up an interval exactly. From `rolledUpTo` on it
- * uses only minutes, as the larger buckets are not yet built.
+ * The fewest buckets, none larger than `largest`, that make up an interval exactly. Apart from minutes, it
+ * uses only buckets that end by `builtUpTo` of their size.
  */
-export function tileInterval({ from, to }: Interval, largest: BucketSize, rolledUpTo: Minute): Bucket[] {
+export function tileInterval(
+  { from, to }: Interval,
+  largest: BucketSize,
+  builtUpTo: (size: BucketSize) => Minute,
+): Bucket[] {
   const buckets: Bucket[] = [];
-  const end = Math.min(to, rolledUpTo);
   for (let start = from; start < to; ) {
-    const size = BUCKET_SIZES.findLast((n) => n <= largest && start % n === 0 && start + n <= end) ?? 1;
+    const size =
+      BUCKET_SIZES.findLast(
+        (n) => n <= largest && start % n === 0 && start + n <= Math.min(to, builtUpTo(n)),
+      ) ?? 1;
     buckets.push({ size, start });
     start += size;
   }

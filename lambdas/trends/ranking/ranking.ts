@@ -1,5 +1,6 @@
 import { fold } from "../../contract/folding.ts";
 import type { Rank } from "../../contract/trending.ts";
+import { UNKNOWN_ERROR } from "../../contract/trending.ts";
 import { countUnion } from "../counting/author-sketch.ts";
 import { alignDown, type Interval, type Minute, stepOf } from "../counting/buckets.ts";
 import { type BucketSummary, byTag, total, usualSpelling } from "../counting/summary.ts";
@@ -14,6 +15,8 @@ export interface IntervalSummaries {
   readonly within: readonly BucketSummary[];
   /** Those of the hours before it, which `rising` compares with. */
   readonly baseline: readonly BucketSummary[];
+  /** The most changes to the interval's posts that these summaries do not yet show. */
+  readonly uncounted: number;
 }
 
 export interface RankedTag {
@@ -168,7 +171,7 @@ export function ranker(
     best(tags, scorings[rank](summaries), limit).map((each) => describe(each, summaries.interval));
 }
 
-/** The most posts by which any tag's count over the interval can be too low. */
-export function maxErrorOf({ within }: IntervalSummaries): number {
-  return total(within, ({ summary }) => summary.maxError);
+/** The most posts by which any tag's count over the interval can be off. */
+export function maxErrorOf({ within, uncounted }: IntervalSummaries): number {
+  return Math.min(UNKNOWN_ERROR, uncounted + total(within, ({ summary }) => summary.maxError));
 }

@@ -1,10 +1,15 @@
-import { alignDown, type Bucket, type Interval, stepOf } from "../counting/buckets.ts";
+import {
+  alignDown,
+  type Bucket,
+  type BucketSize,
+  type Interval,
+  isOverHalfADay,
+  stepOf,
+} from "../counting/buckets.ts";
 import type { BucketSummary, Summary, TagCount } from "../counting/summary.ts";
 
 /** The fewest distinct authors with which a tag can be rising. */
 export const RISING_AUTHORS = 5;
-/** How far before an interval its baseline goes back. */
-export const BASELINE_MINUTES = 6 * 60;
 
 /** A tag must pass this multiple of its earlier rate: less is the ordinary drift of a day. */
 const DRIFT = 1.5;
@@ -15,9 +20,23 @@ const PRIOR_VOICES = 0.5;
  * longest lets its peak fade slowly.
  */
 const HALF_LIVES = [1 / 2, 1 / 8, 1 / 32];
-const SHORTEST_HALF_LIFE_MINUTES = 2;
 /** The earlier rate is never taken from less time than this, which would be noise. */
 const SHORTEST_BASELINE_MINUTES = 30;
+
+/**
+ * In minutes: how far an interval's baseline goes back, and the shortest half-life. An interval of over 12 hours takes in
+ * both day and night, so it is compared with a whole day, and a tag's daily peak is smoothed to less than `DRIFT`.
+ */
+function scaleOf(interval: Interval): { baseline: number; shortestHalfLife: number } {
+  return isOverHalfADay(interval)
+    ? { baseline: 24 * 60, shortestHalfLife: 6 * 60 }
+    : { baseline: 6 * 60, shortestHalfLife: 2 };
+}
+
+/** The largest bucket that is read for an interval's baseline. */
+export function baselineStepOf(interval: Interval): BucketSize {
+  return isOverHalfADay(interval) ? 360 : 60;
+}
 
 /** One tag's counts, bucket by bucket: `tagCounts[n]` is from `buckets[n]`. */
 export interface CountsByBucket {
@@ -30,8 +49,9 @@ export interface CountsByBucket {
  * down so that few buckets tile it.
  */
 export function baselineOf(interval: Interval): Interval {
-  const to = alignDown(interval.from, Math.max(5, stepOf(interval)));
-  return { from: alignDown(to - BASELINE_MINUTES, 60), to };
+  const step = baselineStepOf(interval);
+  const to = alignDown(interval.from, stepOf(interval) < 60 ? 5 : step);
+  return { from: alignDown(to - scaleOf(interval).baseline, step), to };
 }
 
 const voicesByTag = new WeakMap<Summary, Map<string, number>>();
@@ -79,9 +99,10 @@ function surprise(observed: number, expected: number): number {
 
 /** How far a tag's voices in an interval exceed its earlier rate, with older ones counting for less. */
 export function growthIn({ from, to }: Interval): (tag: CountsByBucket, rate: number) => number {
+  const { shortestHalfLife } = scaleOf({ from, to });
   // For each half-life, the weight of the last n minutes: the very last counts 1, and each before it less.
   const scales = HALF_LIVES.map((share) => {
-    const fading = Math.LN2 / Math.max(SHORTEST_HALF_LIFE_MINUTES, share * (to - from));
+    const fading = Math.LN2 / Math.max(shortestHalfLife, share * (to - from));
     return Float64Array.from(
       { length: to - from + 1 },
       (_, n) => Math.expm1(-fading * n) / Math.expm1(-fading),

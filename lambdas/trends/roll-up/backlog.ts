@@ -1,4 +1,4 @@
-import { minuteOf } from "../../contract/trending.ts";
+import { minuteOf, trendLimits } from "../../contract/trending.ts";
 import type { Minute } from "../counting/buckets.ts";
 import { type Occupancy, withOccupied } from "../counting/occupancy.ts";
 
@@ -34,14 +34,15 @@ const TURN_MS = 30_000;
 /** A minute stays open for this long after it ends, as its last posts are still on their way. */
 const CLOSING_MS = 5000;
 
-/** The backlog with the minutes of newly drained revisions made dirty. */
+/** The backlog with the minutes of newly drained revisions made dirty, and without any that are no longer counted. */
 export function withChanges(
   backlog: Backlog,
   changes: ReadonlyMap<Minute, readonly unknown[]>,
   pass: number,
   since: number,
 ): Backlog {
-  const dirty = new Map(backlog.dirty.map((each) => [each.minute, each]));
+  const kept = backlog.dirty.filter(({ minute }) => minute >= minuteOf(since) - trendLimits.keptMinutes);
+  const dirty = new Map(kept.map((each) => [each.minute, each]));
   for (const [minute, { length }] of changes) {
     const before = dirty.get(minute) ?? { minute, changes: 0, firstPass: pass, since };
     dirty.set(minute, { ...before, changes: before.changes + length });
@@ -60,6 +61,11 @@ export function firstOpenMinute(now: number): Minute {
 
 export function isOpen(minute: Minute, now: number): boolean {
   return minute >= firstOpenMinute(now) && minute <= minuteOf(now);
+}
+
+/** Whether the minute is from before the last hour. Correcting those is paced by what it costs. */
+export function isOld(minute: Minute, now: number): boolean {
+  return minute < minuteOf(now) - 60;
 }
 
 /** Whether the minute has been dirty since it was open, rather than from late changes alone. */

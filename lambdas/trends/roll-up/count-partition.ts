@@ -9,6 +9,7 @@ import {
   type Backlog,
   type DirtyMinute,
   firstOpenMinute,
+  isOld,
   isOnTime,
   isOpen,
   urgentMinutes,
@@ -17,7 +18,7 @@ import {
 } from "./backlog.ts";
 import { type Drained, drainStaging, finishDraining } from "./drain-staging.ts";
 import { isStalled, progressAfter, rolledUpTo } from "./next-progress.ts";
-import { catchUp, countAtOnce } from "./perform-updates.ts";
+import { catchUp, countAtOnce, rollUpLongBuckets } from "./perform-updates.ts";
 import { SummaryBuilder } from "./summary-builder.ts";
 
 export interface PassOutcome {
@@ -92,11 +93,18 @@ async function planDue(
   ctx: TrendContext,
   builder: SummaryBuilder,
   { backlog, busy }: Drained,
+  before: Progress | undefined,
   now: number,
 ): Promise<Backlog> {
+  // Late changes wait for a round of long buckets to end. If they kept adding to it, it never would.
+  if (before?.longBuckets.isMidRound) {
+    const onTime = (busy ? urgentMinutes(backlog, now) : backlog.dirty).filter(isOnTime);
+    return planUpdates(ctx, builder, backlog, onTime, PLAN_EFFORT);
+  }
   if (!busy) return planUpdates(ctx, builder, backlog, backlog.dirty, PLAN_EFFORT);
   const rest = await planUpdates(ctx, builder, backlog, urgentMinutes(backlog, now), PLAN_EFFORT);
-  const waiting = waitingMinutes(rest, now);
+  const isResting = now < (before?.turnsRestUntil ?? 0);
+  const waiting = waitingMinutes(rest, now).filter(({ minute }) => !(isResting && isOld(minute, now)));
   return waiting.length > 0
     ? planUpdates(ctx, builder, withTurnTaken(rest, now), waiting, builder.effort + TURN_EFFORT)
     : rest;
@@ -107,11 +115,11 @@ async function takeIn(
   ctx: TrendContext,
   builder: SummaryBuilder,
   drained: Drained,
-  isWorkWaiting: boolean,
+  before: Progress | undefined,
   now: number,
 ): Promise<Backlog> {
   const { backlog, busy, changes } = drained;
-  const isCrowded = busy || isWorkWaiting;
+  const isCrowded = busy || before?.ticking;
   // A quiet stack's usual tick, a few new posts, is over too soon to be worth the writes that let it be resumed.
   if (!isCrowded && changes > 0 && backlog.dirty.every(({ minute }) => isOpen(minute, now))) {
     await countAtOnce(ctx, builder, backlog.dirty);
@@ -122,7 +130,7 @@ async function takeIn(
   await finishDraining(ctx, builder.partition, drained, backlog);
   if (isCrowded) await countOpenMinutes(ctx, builder, drained, now);
   builder.effort = 0;
-  return planDue(ctx, builder, drained, now);
+  return planDue(ctx, builder, drained, before, now);
 }
 
 /**
@@ -151,15 +159,19 @@ export async function countPartition(
   if (before && isStalled(before, now)) before = await closeOverdueBuckets(ctx, before, now);
   if (before && isStalled(before, now)) return { ticking: true, restMs: REST_MS.quiet };
 
+  const isWeekSent = !before || before.hasWeek || (await ctx.storedFormat.isMigrated());
   const drained = await drainStaging(ctx, partition, pass, now);
   const builder = new SummaryBuilder(ctx, partition);
-  const backlog = await takeIn(ctx, builder, drained, before?.ticking ?? false, now);
+  const backlog = await takeIn(ctx, builder, drained, before, now);
   // During an import only minutes are recounted, or every tick would roll the same hours up again.
-  const importing = drained.busy ? drained.behindSince !== undefined : backlog.dirty.length > 0;
+  const isPlanning = backlog.dirty.length > 0 && !before?.longBuckets.isMidRound;
+  const importing = drained.busy ? drained.behindSince !== undefined : isPlanning;
   const caughtUp = await catchUp(ctx, builder, firstOpenMinute(now), importing);
+  const round = caughtUp ? await rollUpLongBuckets(ctx, builder, before?.longBuckets, now) : "not run";
 
   const rolledUpAt = builder.hasRolledUp ? Date.now() : undefined;
-  const progress = progressAfter(partition, before, { drained, backlog, caughtUp, rolledUpAt }, now);
+  const result = { drained, backlog, caughtUp, round, rolledUpAt, units: builder.units, isWeekSent };
+  const progress = progressAfter(partition, before, result, now);
   await saveProgress(ctx, progress);
   const load = drained.changes >= HEAVY_CHANGES ? "heavy" : "busy";
   return { ticking: progress.ticking, restMs: REST_MS[drained.busy ? load : "quiet"] };

@@ -3,6 +3,7 @@ import { minuteOf } from "../../contract/trending.ts";
 import { groupBy } from "../../platform/batching.ts";
 import type { TrendContext } from "../context.ts";
 import type { Minute } from "../counting/buckets.ts";
+import type { StoredRevision } from "../counting/revisions.ts";
 import { readBacklog, saveBacklog } from "../store/progress.ts";
 import { addToLedgers, clearStaged, readStaged, type Staged } from "../store/segments.ts";
 import { type Backlog, withChanges } from "./backlog.ts";
@@ -15,8 +16,8 @@ export interface Drained {
   readonly staged: Staged;
   /** The backlog with these revisions added. */
   readonly backlog: Backlog;
-  /** The minutes that their posts were created in. */
-  readonly minutes: ReadonlySet<Minute>;
+  /** The revisions, by the minute that their posts were created in. */
+  readonly minutes: ReadonlyMap<Minute, readonly StoredRevision[]>;
   readonly changes: number;
   /** Whether so much is arriving that work on closed minutes must be rationed. */
   readonly busy: boolean;
@@ -37,7 +38,7 @@ export async function drainStaging(
   const backlog = withChanges(before, byMinute, pass, since);
   await addToLedgers(ctx, partition, pass, byMinute);
   const busy = revisions.length > QUIET_CHANGES || behindSince !== undefined;
-  return { staged, backlog, minutes: new Set(byMinute.keys()), changes: revisions.length, busy, behindSince };
+  return { staged, backlog, minutes: byMinute, changes: revisions.length, busy, behindSince };
 }
 
 /** Stores the `backlog` of what is still to be done for the drained revisions, and clears them from the staging area. */

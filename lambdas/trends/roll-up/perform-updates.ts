@@ -1,5 +1,12 @@
 import type { TrendContext } from "../context.ts";
-import { alignDown, BUCKET_SIZES, type Minute, parentOf } from "../counting/buckets.ts";
+import {
+  alignDown,
+  type BucketSize,
+  LONG_SIZES,
+  type Minute,
+  parentOf,
+  SHORT_SIZES,
+} from "../counting/buckets.ts";
 import {
   addBucketUpdates,
   type BucketUpdate,
@@ -7,8 +14,10 @@ import {
   removeBucketUpdates,
   type StoredBucketUpdate,
 } from "../store/bucket-updates.ts";
+import type { LongProgress } from "../store/progress.ts";
 import { SummaryWriter } from "../store/summaries.ts";
 import type { DirtyMinute } from "./backlog.ts";
+import { firstOpenMinute } from "./backlog.ts";
 import type { SummaryBuilder } from "./summary-builder.ts";
 
 /** The effort (see `SummaryBuilder`) at which a tick stops taking on work. */
@@ -59,27 +68,55 @@ async function performUpdates(
 }
 
 /**
- * Performs the stored updates: minutes first, then the 5 minutes and hours that have closed. Returns whether
- * it finished them.
+ * Performs the stored updates of minutes and of closed buckets, one size after another, and returns whether it finished
+ * them. With `mustStart` it performs one even if the tick's effort is spent.
  */
+async function performStored(
+  ctx: TrendContext,
+  builder: SummaryBuilder,
+  sizes: readonly BucketSize[],
+  closedBefore: Minute,
+  mustStart: boolean,
+): Promise<boolean> {
+  let mayStop = !mustStart;
+  for (const size of sizes) {
+    const before = size === 1 ? Number.MAX_SAFE_INTEGER : alignDown(closedBefore, size);
+    for (let more = true; more; ) {
+      const page = await readBucketUpdates(ctx, builder.partition, size, before);
+      if (page.updates.length === 0) break;
+      if (mayStop && builder.effort >= TICK_EFFORT) return false;
+      mayStop = true;
+      if ((await performUpdates(ctx, builder, page.updates)) < page.updates.length) return false;
+      more = page.more;
+    }
+  }
+  return true;
+}
+
+/** Brings minutes up to date, and then the 5 minutes and hours that have closed. Returns whether it finished them all. */
 export async function catchUp(
   ctx: TrendContext,
   builder: SummaryBuilder,
   closedBefore: Minute,
   minutesOnly: boolean,
 ): Promise<boolean> {
-  let started = false;
-  for (const size of BUCKET_SIZES) {
-    if (size > 1 && minutesOnly) return false;
-    const before = size === 1 ? Number.MAX_SAFE_INTEGER : alignDown(closedBefore, size);
-    for (let more = true; more; ) {
-      const page = await readBucketUpdates(ctx, builder.partition, size, before);
-      if (page.updates.length === 0) break;
-      if (started && builder.effort >= TICK_EFFORT) return false;
-      started = true;
-      if ((await performUpdates(ctx, builder, page.updates)) < page.updates.length) return false;
-      more = page.more;
-    }
-  }
-  return true;
+  return (
+    (await performStored(ctx, builder, minutesOnly ? [1] : SHORT_SIZES, closedBefore, true)) && !minutesOnly
+  );
+}
+
+/** What a pass did for the 6-hour and day buckets. A round of their updates may take several passes. */
+export type Round = "not run" | "unfinished" | "finished";
+
+/** Begins a round if their rest is over, or goes on with one, with the effort that is left after catching up. */
+export async function rollUpLongBuckets(
+  ctx: TrendContext,
+  builder: SummaryBuilder,
+  before: LongProgress | undefined,
+  now: number,
+): Promise<Round> {
+  if (before && !before.isMidRound && now < before.restUntil) return "not run";
+  return (await performStored(ctx, builder, LONG_SIZES, firstOpenMinute(now), false))
+    ? "finished"
+    : "unfinished";
 }

@@ -21,11 +21,10 @@ import { type Progress, readAllProgress } from "../store/progress.ts";
 import type { SummaryAddress } from "../store/summaries.ts";
 
 /**
- * How many 4 KB blocks one scope's lists may read. The global budget is enough for the largest tier of every
- * bucket of the standing lists.
+ * How many 4 KB blocks the standing lists may read, which is enough for the largest tier of every bucket. Then the same
+ * for the global lists in demand, and for those of any other scope.
  */
-const GLOBAL_BUDGET = 6000;
-const IN_DEMAND_BUDGET = 400;
+const BUDGETS = { standing: 8400, global: 6000, filtered: 400 };
 /** While ticks keep coming, the next minute's lists are written only this close to its start. */
 const AHEAD_MS = 6000;
 /** DynamoDB's copies of an item usually agree within a second. */
@@ -68,7 +67,8 @@ export async function makeLists(
       .filter((minute) => minute <= (keptThrough ?? minute))
       .map((minute) => ({ window, minute, keptThrough })),
   );
-  const budget = scope === GLOBAL ? GLOBAL_BUDGET : IN_DEMAND_BUDGET;
+  const inDemand = scope === GLOBAL ? BUDGETS.global : BUDGETS.filtered;
+  const budget = names.some(({ keptThrough }) => keptThrough !== undefined) ? inDemand : BUDGETS.standing;
   const summariesOf = await readIntervalSummaries(
     ctx,
     { scope, progress, withBaseline: true, budget, consistencyOf: consistencyFor(progress, Date.now()) },

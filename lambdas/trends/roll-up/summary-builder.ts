@@ -1,6 +1,6 @@
 import { chunk } from "../../platform/batching.ts";
 import type { TrendContext } from "../context.ts";
-import { childrenOf, type Minute } from "../counting/buckets.ts";
+import { childrenOf, isLong, type Minute } from "../counting/buckets.ts";
 import { type PostsIn, postsByScope, scopesTouched } from "../counting/revisions.ts";
 import type { Scope } from "../counting/scopes.ts";
 import { combineSummaries, type Summary, summarise, total } from "../counting/summary.ts";
@@ -8,6 +8,7 @@ import type { BucketUpdate } from "../store/bucket-updates.ts";
 import { compactLedger, type Ledger, readLedger } from "../store/segments.ts";
 import { readSummaries, type SummaryWriter, summaryKeyOf } from "../store/summaries.ts";
 import type { DirtyMinute } from "./backlog.ts";
+import { isOld } from "./backlog.ts";
 
 /** The effort of a database call, of storing a summary, and of handling one author's hash. */
 const CALL_EFFORT = 500;
@@ -25,6 +26,8 @@ export class SummaryBuilder {
   effort = 0;
   /** Whether it has built a bucket larger than a minute. */
   hasRolledUp = false;
+  /** The write units of what it has built, for the two kinds of work that are paced. */
+  readonly units = { turns: 0, longBuckets: 0 };
   private readonly ledgers = new Map<Minute, Ledger>();
   private readonly posts = new Map<Minute, PostsIn>();
 
@@ -51,7 +54,11 @@ export class SummaryBuilder {
       const summaryOf = await (bucket.size === 1
         ? this.count(bucket.start)
         : this.rollUp({ bucket, scopes }));
-      for (const scope of scopes) writer.add({ partition, scope, bucket }, summaryOf(scope), tiers);
+      const units = total(scopes, (scope) =>
+        writer.add({ partition, scope, bucket }, summaryOf(scope), tiers),
+      );
+      if (isLong(bucket.size)) this.units.longBuckets += units;
+      else if (isOld(bucket.start + bucket.size, Date.now())) this.units.turns += units;
     }
     this.effort += SUMMARY_EFFORT * update.scopes.length;
   }

@@ -45,7 +45,7 @@ function itemsOf(ctx: TrendContext, partition: number, { bucket, scopes }: Bucke
       sk: `${bucketName(bucket)}#${group}#${randomToken(8)}`,
       bucket,
       scopes: part,
-      ttl: bucketExpiry(bucket.start + bucket.size),
+      ttl: bucketExpiry(bucket.start),
     })),
   );
 }

@@ -1,4 +1,5 @@
 import type { Rank } from "../../contract/trending.ts";
+import { trendLimits } from "../../contract/trending.ts";
 import type { Key } from "../../platform/dynamodb/expressions.ts";
 import { keyFormat } from "../../platform/dynamodb/key-format.ts";
 import { ttlAt } from "../../platform/dynamodb/table.ts";
@@ -36,15 +37,17 @@ interface ListItem extends Key {
   readonly ttl: number;
 }
 
-/** While the standing lists are short they share this item, so a quiet stack's tick makes one write and not twelve. */
+/** While the standing lists are short they share this item, so a quiet stack's tick makes one write and not fourteen. */
 const SHARED_KEY = listKeys.keyOf({ name: "standing" });
-const SHARED = { mostTags: 500, mostBytes: 8000 };
+const SHARED = { mostTags: 700, mostBytes: 8000 };
 
 /** The lists that are always materialised. */
-export const STANDING_LISTS: readonly ListName[] = [1, 5, 15, 30, 60, 720].map((window) => ({
-  scope: GLOBAL,
-  window,
-}));
+export const STANDING_LISTS: readonly ListName[] = [1, 5, 15, 30, 60, 720, trendLimits.windowMinutes].map(
+  (window) => ({
+    scope: GLOBAL,
+    window,
+  }),
+);
 
 export function isSameList(a: ListName, b: ListName): boolean {
   return a.scope === b.scope && a.window === b.window;

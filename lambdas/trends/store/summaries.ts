@@ -9,7 +9,8 @@ import type { Bucket } from "../counting/buckets.ts";
 import { type PackedSummary, pack, unpack } from "../counting/packing.ts";
 import type { Scope } from "../counting/scopes.ts";
 import type { Summary } from "../counting/summary.ts";
-import { bucketExpiry, bucketName, partitionName } from "./tables.ts";
+import { total } from "../counting/summary.ts";
+import { bucketExpiry, bucketName, isPastCounting, partitionName } from "./tables.ts";
 
 /** What identifies a summary. */
 export interface SummaryAddress {
@@ -31,6 +32,7 @@ interface SummaryItem extends Key, PackedSummary {
 }
 
 const BLOCK_BYTES = 4096;
+const WRITE_UNIT_BYTES = 1024;
 const KEY_BYTES = 200;
 /**
  * The items and blocks of one batch read. DynamoDB may stop at 1 MB, and the rest is retried only after a
@@ -55,20 +57,21 @@ export class SummaryWriter {
 
   constructor(private readonly ctx: TrendContext) {}
 
-  /** Packs a summary, in at most `tiers` tiers. */
-  add(address: SummaryAddress, summary: Summary, tiers?: number): void {
+  /** Packs a summary, in at most `tiers` tiers, and returns the write units that it will take. */
+  add(address: SummaryAddress, summary: Summary, tiers?: number): number {
     const pk = summaryKeyOf(this.ctx, address);
     if (summary.tagCounts.length === 0 && summary.maxError === 0) {
       this.emptied.push({ pk, sk: "0" });
-      return;
+      return 1;
     }
     const packed = pack(summary).slice(0, tiers);
     const shared = {
       stamp: randomToken(11),
       blocks: packed.map(({ data }) => Math.ceil((data.length + KEY_BYTES) / BLOCK_BYTES)),
-      ttl: bucketExpiry(address.bucket.start + address.bucket.size),
+      ttl: bucketExpiry(address.bucket.start),
     };
     this.items.push(...packed.map((each, tier) => ({ pk, sk: String(tier), ...each, ...shared })));
+    return total(packed, ({ data }) => Math.ceil((data.length + KEY_BYTES) / WRITE_UNIT_BYTES));
   }
 
   async write(): Promise<void> {
@@ -117,7 +120,10 @@ export async function readSummaries(
     ).flat();
   }
   const pks = [...consistencies.keys()];
-  const found = new Map((await read(pks.map((pk) => ({ pk, sk: "0" })))).map((item) => [item.pk, item]));
+  const stored = await read(pks.map((pk) => ({ pk, sk: "0" })));
+  const found = new Map(
+    stored.filter((item) => !isPastCounting(item, Date.now())).map((item) => [item.pk, item]),
+  );
   const smallest = pks.flatMap((key) => found.get(key) ?? []);
   const tiers = chooseTiers(smallest, budget - pks.length);
 

@@ -3,7 +3,6 @@ import { trendLimits } from "../../contract/trending.ts";
 import type { Context } from "../../platform/context.ts";
 import { ttlAt } from "../../platform/dynamodb/table.ts";
 import { type Bucket, type Minute, timeOf } from "../counting/buckets.ts";
-import { BASELINE_MINUTES } from "../ranking/rising.ts";
 
 export function partitions(ctx: Context): number[] {
   return Array.from({ length: ctx.settings.trendPartitions }, (_, partition) => partition);
@@ -26,9 +25,17 @@ export function bucketName({ size, start }: Bucket): string {
   return `${size}m#${sortable(start)}`;
 }
 
-/** The TTL of a bucket's items: long enough for the oldest interval allowed, and its baseline. */
-export function bucketExpiry(end: Minute): number {
-  return ttlAt(timeOf(end + trendLimits.keptMinutes + BASELINE_MINUTES + 2 * 60));
+/** How long a bucket's items outlast the counting of its posts. Version 1 left the same margin. */
+const EXPIRY_MARGIN_MINUTES = 8 * 60;
+
+/** The TTL of a bucket's items. No list reads a bucket whose start is no longer counted. */
+export function bucketExpiry(start: Minute): number {
+  return ttlAt(timeOf(start + trendLimits.keptMinutes + EXPIRY_MARGIN_MINUTES));
+}
+
+/** Whether an item is so near its TTL, or past it, that it may have missed a deletion. */
+export function isPastCounting({ ttl }: { readonly ttl: number }, now: number): boolean {
+  return ttl <= ttlAt(now + timeOf(EXPIRY_MARGIN_MINUTES));
 }
 
 export function compress(value: unknown): Uint8Array {

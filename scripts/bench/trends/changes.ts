@@ -33,10 +33,15 @@ export function created(
   };
 }
 
-export function revised(post: PostChanged, { tags, live }: { tags?: string[]; live?: boolean }): PostChanged {
+/** `labels` replaces all of the post's. */
+export function revised(
+  post: PostChanged,
+  { tags, live, labels }: { tags?: string[]; live?: boolean; labels?: Labels },
+): PostChanged {
   const revision = post.revision + 1;
   return {
     ...post,
+    ...(labels && { country: labels.country, city: labels.city, category: labels.category }),
     revision,
     change: "updated",
     live: live ?? post.live,

@@ -1,15 +1,22 @@
 import type { PostChanged } from "../../../lambdas/contract/events.ts";
-import { minuteOf } from "../../../lambdas/contract/trending.ts";
-import { timeOf } from "../../../lambdas/trends/counting/buckets.ts";
+import { minuteOf, trendLimits } from "../../../lambdas/contract/trending.ts";
+import { alignDown, timeOf } from "../../../lambdas/trends/counting/buckets.ts";
 import { GLOBAL, scopeOf, scopesOf } from "../../../lambdas/trends/counting/scopes.ts";
 import { total } from "../../../lambdas/trends/counting/summary.ts";
+import { isOld } from "../../../lambdas/trends/roll-up/backlog.ts";
 import { STANDING_LISTS } from "../../../lambdas/trends/store/lists.ts";
-import { readAllProgress } from "../../../lambdas/trends/store/progress.ts";
+import {
+  firstLongProgress,
+  readAllProgress,
+  readBacklog,
+  saveBacklog,
+  saveProgress,
+} from "../../../lambdas/trends/store/progress.ts";
 import { Random } from "../../load/generator/random.ts";
 import { type Figure, percentile } from "../figures.ts";
 import { deleted } from "./changes.ts";
 import { cpuOf } from "./cpu.ts";
-import { fillHistory } from "./history.ts";
+import { fillBacklog, fillHistory } from "./history.ts";
 import { type Query, TrendPipeline } from "./pipeline.ts";
 import { cityLabels, randomLabels, randomPost } from "./traffic.ts";
 
@@ -18,6 +25,9 @@ const MINUTES = 3;
 const SHARDS = 4;
 const DELETED_SHARE = 0.01;
 const DELETED_WITHIN_SECONDS = 120;
+/** Besides those, this share is deleted at any time in the week. */
+const LATE_SHARE = 0.002;
+const WEEK_MS = timeOf(trendLimits.windowMinutes);
 const WINDOW_ROUNDS = 21;
 const CITY = cityLabels(0);
 
@@ -26,8 +36,34 @@ function counterUpdates(changes: readonly PostChanged[]): number {
   return total(changes, (change) => change.tags.length * scopesOf(change).length);
 }
 
+/** A stack that has been busy for a week has saved up no time for late changes. */
+async function spendSavedTime({ ctx, now }: TrendPipeline): Promise<void> {
+  const minute = alignDown(minuteOf(now), 5);
+  await saveProgress(ctx, {
+    partition: 0,
+    rolledUpTo: minute,
+    emptyFrom: minute,
+    liveAsOf: now,
+    settledAsOf: now,
+    ticking: true,
+    hasWeek: true,
+    uncounted: [],
+    turnsRestUntil: now,
+    longBuckets: { ...firstLongProgress(minute), restUntil: now },
+  });
+}
+
+/** Once the posts stop, the roll-up would recount the whole week. That is no part of the cost under load. */
+async function dropOldBacklog({ ctx, now }: TrendPipeline): Promise<void> {
+  const backlog = await readBacklog(ctx, 0);
+  await saveBacklog(ctx, 0, { ...backlog, dirty: backlog.dirty.filter(({ minute }) => !isOld(minute, now)) });
+}
+
 /** Runs posts and their later deletes through the counter and the roll-up, second by second. */
 async function measureCounting(pipeline: TrendPipeline, random: Random, seconds: number): Promise<Figure[]> {
+  const late = { postsAMinute: 60 * POSTS_A_SECOND, share: LATE_SHARE };
+  await pipeline.count(await fillBacklog(pipeline.ctx, random, minuteOf(pipeline.now), late));
+  await spendSavedTime(pipeline);
   const before = pipeline.aws.usage().total;
   const doomed = Array.from({ length: seconds + 1 }, (): PostChanged[] => []);
   const ticks: number[] = [];
@@ -38,7 +74,10 @@ async function measureCounting(pipeline: TrendPipeline, random: Random, seconds:
     for (const post of posts.filter(() => random.chance(DELETED_SHARE))) {
       doomed[Math.min(seconds, second + 1 + random.below(DELETED_WITHIN_SECONDS))]?.push(post);
     }
-    const removed = doomed[second] ?? [];
+    const old = posts
+      .filter(() => random.chance(LATE_SHARE))
+      .map(() => randomPost(random, pipeline.now - random.below(WEEK_MS)));
+    const removed = [...(doomed[second] ?? []), ...old];
     baseline += counterUpdates([...posts, ...removed]);
     const changes = [...posts, ...removed.map(deleted)];
     for (let shard = 0; shard < SHARDS; shard++) {
@@ -50,6 +89,7 @@ async function measureCounting(pipeline: TrendPipeline, random: Random, seconds:
   }
   const lag =
     pipeline.now - Date.parse((await pipeline.list({ ...CITY, ...customInterval(pipeline, 5) })).as_of);
+  await dropOldBacklog(pipeline);
   const drainingCpu = await cpuOf(() => pipeline.drain());
 
   const after = pipeline.aws.usage().total;
@@ -128,23 +168,25 @@ async function measureLists(
   ];
 }
 
-/** Counts 1,200 posts a second for some minutes, across the end of an hour, on top of a full history. */
+/** Counts 1,200 posts a second for some minutes, across the end of an hour, on top of a full week. */
 export async function measureTrendThroughput(): Promise<Figure[]> {
   const pipeline = await TrendPipeline.start();
   const random = new Random(1);
-  pipeline.now -= timeOf(MINUTES - 1);
+  pipeline.now += timeOf(60 - (MINUTES - 1));
   await fillHistory(pipeline.ctx, random, minuteOf(pipeline.now), [GLOBAL, scopeOf(CITY)]);
   const counting = await measureCounting(pipeline, random, MINUTES * 60);
   const windows = await measureWindows(pipeline);
 
   const many = (length: number, query: (n: number) => Query): Query[] =>
     Array.from({ length }, (_, n) => ({ rank: ["posts", "authors", "rising"][n % 3], ...query(n) }));
-  const precomputed = many(100, (n) => ({ window: ["1m", "5m", "15m", "30m", "1h", "12h"][n % 7] }));
+  const precomputed = many(100, (n) => ({ window: ["1m", "5m", "15m", "30m", "1h", "12h", "7d"][n % 8] }));
   const lists: Figure[] = [];
   for (const [name, queries, units] of [
     ["precomputed list", precomputed, 2],
     ["cold 12-hour city list", many(100, () => ({ ...CITY, window: "12h" })), 100],
     ["cold custom interval", many(100, (n) => customInterval(pipeline, 720 - (n % 70), n % 11)), 100],
+    ["cold 7-day city list", many(100, () => ({ ...CITY, window: "7d" })), 100],
+    ["cold interval of a week", many(100, (n) => customInterval(pipeline, 10_060 - (n % 70), n % 11)), 100],
   ] as const) {
     pipeline.now = timeOf(minuteOf(pipeline.now) + 1);
     await pipeline.fireSchedule();

@@ -330,8 +330,8 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
   hideHashtag: onTag,
   listHiddenHashtags: { ...onTag, call: () => ({ query: fullPage }) },
   getTrending: {
-    what: "12 hours with no posts, while 1,000 tags are hidden",
-    call: () => ({ query: { from: hoursAgo(13), to: hoursAgo(1.1), rank: "rising" } }),
+    what: "a week with few posts, while 1,000 tags are hidden",
+    call: () => ({ query: { from: hoursAgo(167), to: hoursAgo(1.1), rank: "rising" } }),
     atMost: 200,
   },
   unhideHashtag: onTag,

@@ -2,7 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fold } from "../../../lambdas/contract/folding.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
 import { routes } from "../../../lambdas/contract/routes.ts";
-import { type TrendList, trendLimits, windowMinutes } from "../../../lambdas/contract/trending.ts";
+import {
+  type TrendList,
+  trendLimits,
+  UNKNOWN_ERROR,
+  windowMinutes,
+} from "../../../lambdas/contract/trending.ts";
 import { groupBy } from "../../../lambdas/platform/batching.ts";
 import { extractHashtags } from "../../../lambdas/posts/store/hashtags.ts";
 import { isPublic } from "../../model/visibility.ts";
@@ -35,6 +40,7 @@ const FILTERS: readonly (readonly Filter[])[] = [
   ["country", "category"],
   ["country", "city", "category"],
 ];
+const STRETCH_MS = 12 * 60 * MINUTE;
 const SCOPES_PER_FILTER = 8;
 const EXACT_AUTHORS = 64;
 /** An interval is computed on request, from the smaller samples of authors that its budget can read. */
@@ -60,31 +66,35 @@ function mentionsOf({ records, model, runPosts }: Expectation): Mention[] {
   });
 }
 
-function busiestScopes(mentions: readonly Mention[]): Scope[] {
+function busiestScopes(mentions: readonly Mention[], perFilter: number): Scope[] {
   return FILTERS.flatMap((filters) => {
     const inScope = mentions.filter((mention) => filters.every((filter) => mention[filter]));
     return [...groupBy(inScope, (mention) => JSON.stringify(mention, [...filters]))]
       .sort(([, a], [, b]) => b.length - a.length)
-      .slice(0, SCOPES_PER_FILTER)
+      .slice(0, perFilter)
       .map(([scope]): Scope => JSON.parse(scope));
   });
 }
 
-/** The materialised global lists by authors and by posts, and each stretch of the run that is still kept, in its busiest scopes. */
+/** The materialised global lists by authors and by posts, and the run's last week in stretches, of which the busiest scopes are checked too. */
 function queriesFor(mentions: readonly Mention[], now: number): Query[] {
   // The margin keeps an interval from ageing out while it is checked.
-  const oldest = now - (trendLimits.keptMinutes - 30) * MINUTE;
+  const oldest = now - (trendLimits.windowMinutes - 30) * MINUTE;
   const ofRun = mentions.filter(({ isOfRun, time }) => isOfRun && time >= oldest);
   const first = Math.floor(ofRun.reduce((min, { time }) => Math.min(min, time), now) / MINUTE) * MINUTE;
-  const stretches = groupBy(ofRun, ({ time }) =>
-    Math.floor((time - first) / (trendLimits.windowMinutes * MINUTE)),
-  );
+  const stretches = groupBy(ofRun, ({ time }) => Math.floor((time - first) / STRETCH_MS));
+  // A run of over two days gets fewer scopes in each stretch, to stay within the quota of lists.
   const intervals = [...stretches].flatMap(([n, within]) => {
-    const from = new Date(first + n * trendLimits.windowMinutes * MINUTE).toISOString();
+    const from = new Date(first + n * STRETCH_MS).toISOString();
     const to = new Date(within.reduce((max, { time }) => Math.max(max, time), 0) + 1).toISOString();
-    return [{}, ...busiestScopes(within)].map((scope) => ({ from, to, ...scope }));
+    return [{}, ...busiestScopes(within, Math.ceil(SCOPES_PER_FILTER / Math.ceil(stretches.size / 4)))].map(
+      (scope) => ({ from, to, ...scope }),
+    );
   });
-  const windows = ["5m", "1h", "12h"].flatMap((window): Query[] => [{ window }, { window, rank: "posts" }]);
+  const windows = ["5m", "1h", "12h", "7d"].flatMap((window): Query[] => [
+    { window },
+    { window, rank: "posts" },
+  ]);
   return [...windows, ...intervals];
 }
 
@@ -121,6 +131,7 @@ export function listFaults(
   limit: number,
 ): string[] {
   const { items, max_error } = list;
+  if (max_error === UNKNOWN_ERROR) return ["the stack has not yet counted the whole period"];
   const tolerance = AUTHORS_TOLERANCE["window" in query ? "window" : "interval"];
   const { rank = "authors" } = query;
   const slackOf = (authors: number): number =>

@@ -2,7 +2,7 @@ import { KinesisClient, PutRecordsCommand } from "@aws-sdk/client-kinesis";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import { beforeAll, describe, expect, test } from "vitest";
 import { useStack } from "../../support/stack.ts";
-import { DAY, HOUR, iso, MINUTE } from "./support.ts";
+import { DAY, HOUR, iso } from "./support.ts";
 
 const stack = useStack();
 const nobody = stack.as();
@@ -32,6 +32,7 @@ async function submit(posts: object[]) {
 /** Each story has a category of its own, so that all can be told in one pass through the pipeline. */
 const spam = new Map<string, string>();
 let edited: string;
+let moved: string;
 
 beforeAll(async () => {
   const removed = { geo: AUSTIN, category: "removed" };
@@ -43,6 +44,7 @@ beforeAll(async () => {
   await post("writer", "#FUSSBALL #schon", { geo: { country: "DE", city: "KO\u0308LN" }, category: "sport" });
   await post("writer", "#__proto__", { geo: { country: "DE", city: "a#b" }, category: "c" });
   edited = await post("writer", "#typo", { category: "moderated" });
+  moved = await post("writer", "#moved", { geo: { country: "FR", city: "Lyon" }, category: "before" });
   await post("suspect", "#suspect", { category: "moderated" });
   await post("leaver", "#leaver", { category: "moderated" });
   await submit([
@@ -52,6 +54,12 @@ beforeAll(async () => {
       author_id: "old",
       text: "#old",
       created_at: iso(Date.now() - 730 * DAY),
+    })),
+    ...["leaver", "suspect", "stayer"].map((author_id) => ({
+      author_id,
+      text: `#${author_id}`,
+      category: "last week",
+      created_at: iso(Date.now() - 6 * DAY),
     })),
     { author_id: "early", text: "#future", category: "future", created_at: iso(Date.now() + 365 * DAY) },
   ]);
@@ -128,14 +136,16 @@ describe("the route", () => {
 
   const ago = (time: number) => iso(Date.now() - time);
   test.each([
-    ...["0m", "721m", "13h", "90s", "1.5h", "-5m", "5", ""].map((window) => ["window", { window }]),
+    ...["0m", "10081m", "169h", "8d", "0d", "1w", "90s", "1.5h", "-5m", "5", ""].map((window) => [
+      "window",
+      { window },
+    ]),
     ["window", { window: "1h", from: ago(HOUR), to: ago(0) }],
     ["to", { from: ago(HOUR) }],
     ["from", { to: ago(0) }],
     ["from", { from: "2026-03-01T18:00:00", to: ago(0) }],
     ["to", { from: ago(0), to: ago(HOUR) }],
-    ["to", { from: ago(12 * HOUR + MINUTE), to: ago(0) }],
-    ["from", { from: ago(49 * HOUR), to: ago(47 * HOUR) }],
+    ["from", { from: ago(7 * DAY + HOUR), to: ago(47 * HOUR) }],
     ["to", { from: ago(0), to: ago(-HOUR) }],
     ["city", { city: "Austin" }],
     ["country", { country: "USA" }],
@@ -155,6 +165,8 @@ describe("taking back", () => {
   beforeAll(async () => {
     expect(await order({ category: "removed" })).toEqual(["spam", "honest"]);
     expect(await order({ category: "moderated" })).toEqual(["leaver", "suspect", "typo"]);
+    expect(await order({ window: "7d", category: "last week" })).toEqual(["leaver", "stayer", "suspect"]);
+    await stack.as("writer").patch(moved, { geo: { country: "IT" }, category: "after" });
     for (const [user, path] of spam) await stack.as(user).delete(path);
     await stack.as("writer").patch(edited, { text: "#mended" });
     await stack.as("leaver").delete("/v1/me");
@@ -164,7 +176,7 @@ describe("taking back", () => {
   });
 
   test("removed spam leaves every window and scope", async () => {
-    for (const window of ["5m", "1h", "12h"]) {
+    for (const window of ["5m", "1h", "12h", "7d"]) {
       expect(await order({ window, limit: 100 })).not.toContain("spam");
       for (const scope of [
         { country: "US" },
@@ -179,6 +191,14 @@ describe("taking back", () => {
 
   test("an edit, a suspension and an erasure take their share out", async () => {
     expect(await order({ category: "moderated" })).toEqual(["mended"]);
+    expect(await order({ window: "7d", category: "last week" })).toEqual(["stayer"]);
+  });
+
+  test("an edit of the place and category moves a post's share", async () => {
+    for (const scope of [{ country: "FR" }, { country: "FR", city: "Lyon" }, { category: "before" }])
+      expect(await order(scope)).toEqual([]);
+    for (const scope of [{ country: "IT" }, { category: "after" }])
+      expect(await order(scope)).toEqual(["moved"]);
   });
 
   test("a hidden tag is on no list, and the next one takes its place", async () => {

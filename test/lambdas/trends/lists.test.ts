@@ -79,9 +79,9 @@ describe("time", () => {
 
   test("a late post counts in its own minute, and one too old in a metric alone", async () => {
     const { now } = trends.pipeline;
-    await deliver(posts(2, ["late"], { ago: 47 * HOUR }), posts(100, ["old"], { ago: 730 * DAY }));
+    await deliver(posts(2, ["late"], { ago: 167 * HOUR }), posts(100, ["old"], { ago: 730 * DAY }));
     expect(await counts({ window: "12h" })).toEqual({});
-    expect(await counts({ from: iso(now - 48 * HOUR), to: iso(now - 36 * HOUR) })).toEqual({ late: 2 });
+    expect(await counts({ from: iso(now - 7 * DAY), to: iso(now - 36 * HOUR) })).toEqual({ late: 2 });
     expect(recorded("PostsTooOldForTrends")).toEqual([100]);
   });
 
@@ -89,6 +89,7 @@ describe("time", () => {
     ["5m", 6, MINUTE],
     ["1h", 13, 5 * MINUTE],
     ["12h", 13, HOUR],
+    ["3d", 13, 6 * HOUR],
   ])("the series of %s has %i even steps that add up", async (window, length, step) => {
     await deliver(posts(2, ["x"]), posts(3, ["x"], { ago: 2 * step }));
     const { items, from } = await trends.pipeline.list({ window, series: true });
@@ -135,7 +136,7 @@ describe("cost", () => {
   test("a standing list is one read, also in a minute whose schedule has not yet fired", async () => {
     await deliver(posts(3, ["x"]));
     trends.pipeline.now += MINUTE;
-    for (const window of ["1m", "5m", "15m", "30m", "60m", "12h"]) {
+    for (const window of ["1m", "5m", "15m", "30m", "60m", "12h", "7d"]) {
       const usage = await usageOf(async () => expect(await counts({ window })).toEqual({ x: 3 }));
       expect(usage).toEqual({ calls: 1, reads: 1, writes: 0 });
     }
@@ -215,7 +216,7 @@ describe("cost", () => {
     const [{ data }] = pack({ tagCounts: [], maxError: 0 });
     const now = minuteOf(pipeline.now);
     const items = BUCKET_SIZES.flatMap((size) =>
-      Array.from({ length: { 1: 20, 5: 72, 60: 19 }[size] }, (_, n) => {
+      Array.from({ length: { 1: 20, 5: 72, 60: 19, 360: 33, 1440: 8 }[size] }, (_, n) => {
         const bucket = { size, start: alignDown(now, size) - (n + 1) * size };
         const pk = summaryKeyOf(trends.pipeline.ctx, { partition: 0, scope: GLOBAL, bucket });
         return [1, 1, 0].map((maxError, sk) => ({
@@ -231,7 +232,7 @@ describe("cost", () => {
     await trends.pipeline.ctx.buckets.putAll(items);
     for (const window of ["118m", "178m", "238m", "298m", "358m"]) await counts({ window });
     await deliver(posts(1, ["x"]));
-    for (const window of ["1m", "15m", "1h", "12h"]) {
+    for (const window of ["1m", "15m", "1h", "12h", "7d"]) {
       expect(await pipeline.list({ window }), window).toMatchObject({ items: [{ tag: "x" }], max_error: 0 });
     }
   });

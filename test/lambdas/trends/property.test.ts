@@ -21,7 +21,18 @@ const QUESTIONS = [...LABELS, { country: "US" }];
 
 const tags = fc.subarray(["a", "B", "c", "d"]);
 const author = fc.constantFrom("ann", "bo", "cy", "di", "ed");
-const ago = fc.constantFrom(0, 0, 0, MINUTE, 4 * MINUTE, 31 * MINUTE, 61 * MINUTE, 11 * HOUR, 13 * HOUR);
+const ago = fc.constantFrom(
+  0,
+  0,
+  0,
+  MINUTE,
+  4 * MINUTE,
+  31 * MINUTE,
+  61 * MINUTE,
+  11 * HOUR,
+  13 * HOUR,
+  100 * HOUR,
+);
 const action = fc.oneof(
   {
     weight: 8,
@@ -136,11 +147,11 @@ test("every list equals a brute-force count, however the records arrive and what
       await pipeline.drain(runTicks);
 
       await expectBruteForce(reference, { window: "2h" }, inDemand);
-      for (const window of ["1m", "5m", "1h", "12h"]) {
+      for (const window of ["1m", "5m", "1h", "12h", "7d"]) {
         await expectBruteForce(reference, { window, rank: random.pick(["posts", "authors"]) });
       }
       for (const labels of QUESTIONS) {
-        await expectBruteForce(reference, { window: random.pick(["7m", "45m", "12h", "12h"]) }, labels);
+        await expectBruteForce(reference, { window: random.pick(["7m", "45m", "12h", "7d"]) }, labels);
       }
       await expectBruteForce(reference, {
         from: iso(pipeline.now - 14 * HOUR),
@@ -211,5 +222,23 @@ test("a quiet tick may crash after any call, and its retry makes it good", async
     const interval = { from, to: iso(pipeline.now), country: "US" };
     expect(await trends.counts(interval), `after ${calls} calls`).toEqual({ quiet: 2 });
     if (!crashed) expect(calls).toBeGreaterThan(10);
+  }
+});
+
+test("a tick that takes a deletion out of an earlier day may crash after any call", async () => {
+  const { pipeline } = trends;
+  const posts = Array.from({ length: 60 }, (_, n) => created("ann", pipeline.now - 100 * HOUR + n, ["x"]));
+  await trends.deliver(posts);
+  for (let calls = 0, crashed = true; crashed; calls++) {
+    await pipeline.count([deleted(posts.pop())]);
+    pipeline.now += 1000;
+
+    const ticks = await pipeline.takeTicks();
+    await crashing(calls, () => pipeline.runTicks(ticks));
+    crashed = pipeline.failedTicks.length > 0;
+    await pipeline.drain();
+    const expected = { items: [{ posts: posts.length }], max_error: 0 };
+    expect(await pipeline.list({ window: "7d" }), `after ${calls} calls`).toMatchObject(expected);
+    if (!crashed) expect(calls).toBeGreaterThan(30);
   }
 });

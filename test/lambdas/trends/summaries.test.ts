@@ -66,12 +66,15 @@ test("a union of whole sets of authors is exact", () => {
   expect(countUnion(sets)).toBe(64);
 });
 
-test("any interval is tiled by at most 41 buckets, which a request's read budget relies on", () => {
-  for (let from = 0; from < 60; from++) {
-    for (let to = from + 1; to <= from + 721; to++) {
-      const buckets = tileInterval({ from, to }, stepOf({ from, to }), to);
+test("any interval is tiled by at most 52 buckets, which a request's read budget relies on", () => {
+  // The most are needed from just after a boundary to just before one.
+  const near = (step, offsets) =>
+    Array.from({ length: 10_080 / step + 1 }, (_, n) => offsets.map((by) => n * step + by)).flat();
+  for (const from of near(60, [0, 1, 7, 59]).filter((minute) => minute < 1440)) {
+    for (const to of near(60, [0, 1, 14, 59]).filter((minute) => minute > from)) {
+      const buckets = tileInterval({ from, to }, stepOf({ from, to }), () => to);
       const end = buckets.reduce((at, { start, size }) => (at === start ? start + size : Number.NaN), from);
-      if (end !== to || buckets.length > 41) expect.fail(`${from} to ${to} takes ${buckets.length} buckets`);
+      if (end !== to || buckets.length > 52) expect.fail(`${from} to ${to} takes ${buckets.length} buckets`);
     }
   }
 });

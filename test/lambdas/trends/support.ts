@@ -13,7 +13,7 @@ export const iso = (time: number) => new Date(time).toISOString();
 export function usePipeline(...options: Parameters<typeof TrendPipeline.start>) {
   let pipeline: TrendPipeline;
   const startAfresh = () => {
-    pipeline.now += 4 * DAY - (pipeline.now % DAY) + 12 * HOUR;
+    pipeline.now += 10 * DAY - (pipeline.now % DAY) + 12 * HOUR;
   };
   beforeAll(async () => {
     pipeline = await TrendPipeline.start(...options);
