@@ -24,6 +24,7 @@ header { display: flex; align-items: center; gap: 0.75rem; }
 .name { font-weight: 700; }
 .note { color: var(--soft); font-size: 0.9rem; }
 .text { white-space: pre-wrap; unicode-bidi: plaintext; }
+.option progress { display: block; width: 100%; }
 summary { cursor: pointer; font-weight: 700; }
 details > :not(summary) { margin-top: 0.75rem; }
 .link { display: grid; gap: 0.25rem; padding: 0.75rem; border: 1px solid var(--line); border-radius: 0.5rem; text-decoration: none; }

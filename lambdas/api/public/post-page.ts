@@ -125,15 +125,27 @@ ${description && html`<bdi class="note" lang="">${description}</bdi>`}
 </a>`;
 }
 
+function pollOf({ options, voters, closed }: NonNullable<Post["poll"]>): Markup {
+  const results = options.map(
+    ({
+      text,
+      votes,
+    }) => html`<p class="option"><bdi lang="">${text}</bdi> <span class="note">${counted(votes, "vote")}</span>
+<progress max="${Math.max(voters, 1)}" value="${votes}" aria-hidden="true"></progress></p>`,
+  );
+  return html`${results}${note(`${counted(voters, "voter")} · ${closed ? "Closed" : "Open"}`)}`;
+}
+
 /** `lang=""` says that the text's language is unknown. */
 function contentOf(
-  { content_warning, text, media, link }: Post,
+  { content_warning, text, media, link, poll }: Post,
   isShared: boolean,
   quote?: Markup | false,
 ): Markup {
   const content = html`${text && html`<p class="text" dir="auto" lang="">${text}</p>`}
 ${media.length > 0 && imagesOf(media, isShared && media.length === 1)}
 ${link && linkOf(link)}
+${poll && pollOf(poll)}
 ${quote}`;
   if (!content_warning) return content;
   return html`<details><summary>Content warning: <bdi lang="">${content_warning}</bdi></summary>${content}</details>`;

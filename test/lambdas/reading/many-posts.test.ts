@@ -115,6 +115,16 @@ describe("a shared link's page", () => {
     expect(outside).toContain('content="Content warning: &lt;b&gt;film&lt;/b&gt;"');
   });
 
+  test("shows a poll's results", async () => {
+    const [ann, bob] = await users(2);
+    const post = await ann.post("How far?", { poll: { options: ["<5 km", "more"], closes_in_seconds: 300 } });
+    await bob.succeed("vote", { params: { post_id: post.post_id }, body: { choices: [0] } });
+    await pipeline.drain();
+    expect((await pageOf(post)).replace(/<[^>]+>|\s+/g, " ").replace(/ +/g, " ")).toContain(
+      "&lt;5 km 1 vote more 0 votes 1 voter · Open",
+    );
+  });
+
   test("keeps a link's address and title as text, beside its real host", async () => {
     const [ann] = await users(1);
     const link = { url: 'https://bank.example@evil.example/"><script>', title: "<script>" };
