@@ -17,7 +17,8 @@ export function reserveForImages(sizes: readonly number[]): Promise<void> {
 }
 
 /** The file goes straight to the bucket, so a form is charged as if the largest were kept until it expires. */
-export function chargeForUpload(isVideo: boolean): void {
+export async function chargeForUpload(isVideo: boolean): Promise<void> {
+  if (isVideo) await reserveUnits(perVideoUpload);
   chargeUnits(isVideo ? perVideoUpload : perUpload);
 }
 

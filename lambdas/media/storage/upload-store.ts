@@ -33,7 +33,7 @@ export async function createUploadForm(
 ): Promise<PresignedPost> {
   const Bucket = env("mediaBucket");
   const isVideo = isVideoType(content_type);
-  chargeForUpload(isVideo);
+  await chargeForUpload(isVideo);
   // An object of its own, because an object's metadata holds only 2 KB.
   if (alt && !isBlank(alt))
     await ctx.s3.send(new PutObjectCommand({ Bucket, Key: altKey(owner, mediaId), Body: alt }));

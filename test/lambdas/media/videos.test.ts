@@ -1,9 +1,13 @@
+import { randomBytes } from "node:crypto";
 import { GetObjectCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { describe, expect, test } from "vitest";
 import { userKeyOf } from "../../../lambdas/contract/ids.ts";
 import { ACCEPTED_IN_A_POST } from "../../../lambdas/contract/images.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
+import { withTemporaryFile } from "../../../lambdas/media/processing/temporary-file.ts";
 import { countAttachedBytes } from "../../../lambdas/media/storage/daily-limit.ts";
+import { createImageClient } from "../../../lambdas/media/storage/image-client.ts";
+import { putFile } from "../../../lambdas/media/storage/put-file.ts";
 import { addUsage, minuteEndOf } from "../../../lambdas/platform/quotas/usage-store.ts";
 import { GIF } from "../../flows/steps.ts";
 import { allItems, newActors } from "../../support/factories.ts";
@@ -144,7 +148,7 @@ test("a video and its poster are withheld, kept as evidence, deleted and erased 
   for (const area of ["uploads", "media", "evidence"]) expect(await keysUnder(area, ann)).toEqual([]);
 });
 
-test("reports of a video reserve the quota for its copy, so that many at once cannot pass it", async () => {
+test("a video's forms and reports reserve the quota, so that many at once cannot pass it", async () => {
   const [ann, bob] = await users(2);
   const { post_id } = await ann.post("", { media_ids: [await uploadVideo(ann)] });
   pipeline.advance(minuteEndOf(Date.now()) - Date.now());
@@ -152,6 +156,21 @@ test("reports of a video reserve the quota for its copy, so that many at once ca
   const report = (reason) => pipeline.call(bob.id, "createReport", { body: { post_id, reason } });
   const answers = await Promise.all(["one", "two"].map(report));
   expect(answers.map(({ status }) => status).sort()).toEqual([201, 429]);
+
+  await addUsage(pipeline.ctx, userKeyOf(ann.id), Date.now(), { expensive: 29_000 });
+  const form = () => pipeline.call(ann.id, "createUpload", { body: { content_type: "video/mp4" } });
+  expect((await Promise.all([form(), form()])).map(({ status }) => status).sort()).toEqual([201, 429]);
+});
+
+test("a large file is streamed to the bucket whole, though the first attempt fails", async () => {
+  const bytes = randomBytes(limits.imageBytes + 1);
+  pipeline.setFaults({ rules: [{ kind: "throttle", operation: "PutObject", times: 1 }] });
+  await withTemporaryFile(async (file) => {
+    await file.writeFile(bytes);
+    expect(await putFile({ s3: createImageClient() }, "uploads/large", file)).toBe(bytes.length);
+  });
+  pipeline.setFaults();
+  expect((await bytesAt("https://bucket/uploads/large")).equals(bytes)).toBe(true);
 });
 
 test("a producer's record can have a video", async () => {
