@@ -1,7 +1,8 @@
 import { beforeAll, expect, it } from "vitest";
-import { dumpCoreTable, publish, signUp } from "../flows/steps.ts";
+import { dumpCoreTable, publish, signUp, uploadImage } from "../flows/steps.ts";
 import { collect, useScratch } from "../load/scratch.ts";
 import { useStack } from "../support/stack.ts";
+import { video } from "../support/videos.ts";
 import { run } from "../transfer/folders.ts";
 import { earlierHandlers, earlierImporter, stubEnvironment } from "./earlier-handlers.ts";
 
@@ -57,6 +58,8 @@ beforeAll(async () => {
   }
 
   await thread(runner, friend, "for followers, not @stranger", { visibility: "followers" });
+  const film = await uploadImage(runner, video(), { content_type: "video/quicktime", alt: "confidential" });
+  await thread(runner, friend, "a video", { visibility: "followers", media_ids: [film] });
   for (const author of [diarist, star]) {
     await thread(author, friend, "for @friend", { visibility: "mentioned" });
     await thread(author, author, "for myself", { visibility: "self" });
