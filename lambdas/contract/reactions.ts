@@ -13,7 +13,8 @@ export const kindOfLike = z
 
 /** The setting `reactions`. */
 export const kindsOfLike = z
-  .array(kindOfLike)
+  // JavaScript moves such keys to the front of an object, and the order of a post's `reactions` matters.
+  .array(kindOfLike.regex(/\D/, "must not be a number"))
   .min(1)
   .max(limits.reactions.kinds)
   .refine((kinds) => new Set(kinds.map(foldKind)).size === kinds.length, "must not name a kind twice")

@@ -34,3 +34,7 @@ export function verdictOn(figure: Figure): string {
   const bound = atMost === undefined ? `at least ${atLeast}` : `at most ${atMost}`;
   return `${passes(figure) ? "pass" : "FAIL"}: ${atMost === atLeast ? `exactly ${atMost}` : bound}`;
 }
+
+export function exactly(name: string, value: number, expected: number): Figure {
+  return { name, value, atLeast: expected, atMost: expected };
+}

@@ -5,14 +5,10 @@ import type { Entry } from "../local/faults.ts";
 import type { Api } from "../target/api.ts";
 import { countLetters } from "../target/letters.ts";
 import { Lab, named, TEXT } from "./feed/lab.ts";
-import { type Figure, millisecondsOf } from "./figures.ts";
+import { exactly, type Figure, millisecondsOf } from "./figures.ts";
 
 const FANS = 5000;
 const FANS_AT_ONCE = 32;
-
-function exactly(name: string, value: number, expected: number): Figure {
-  return { name, value, atLeast: expected, atMost: expected };
-}
 
 async function countListed(
   api: Api,

@@ -2,7 +2,7 @@ import { type Figure, millisecondsOf, percentile } from "../figures.ts";
 import { deliveries, plainPage, quietReader, rankedPages } from "./budgets.ts";
 import { groupPages, groupPosts } from "./group-budgets.ts";
 import { Lab } from "./lab.ts";
-import { loneLikes } from "./like-budgets.ts";
+import { loneChoices, loneLikes, pageOfChoices } from "./like-budgets.ts";
 
 const PAIRS = 200;
 const WARM_UP_PAIRS = 20;
@@ -42,7 +42,9 @@ export function measureFeed(): Promise<Figure[]> {
     for (const measure of [
       deliveryTime,
       loneLikes,
+      loneChoices,
       plainPage,
+      pageOfChoices,
       quietReader,
       deliveries,
       rankedPages,
