@@ -31,6 +31,8 @@ const FIELDS = [
   "countRecent",
   "countImported",
   "countHasAuthor",
+  "countWriters",
+  "countRepliedAt",
   "countVersion",
   "countSplit",
   "sumDueAt",

@@ -11,9 +11,8 @@ import { getPosts } from "../../posts/store/post-store.ts";
 import { activitiesOfReaction } from "../notifications/activities.ts";
 import { readParked } from "../notifications/parked-store.ts";
 import { type Reaction, type ReactionRow, reactionOf } from "../reactions/reaction-store.ts";
-import { replyOfMember } from "../threads/reconcile-reply.ts";
 import { counts, memberStateOf } from "./counted-rows.ts";
-import { type Membership, membershipOf, onlyState, populationOf } from "./member-store.ts";
+import { type Membership, membershipOf, onlyState, populationOf, replyOfMember } from "./member-store.ts";
 import { type CountContext, setMember } from "./recount.ts";
 
 interface Check {

@@ -1,5 +1,6 @@
 import type { MemberState } from "../../contract/domain-events.ts";
 import type { PostId, UserKey } from "../../contract/ids.ts";
+import { digest } from "../../contract/ids.ts";
 import type { AggregatedType } from "../../contract/notifications.ts";
 import type { Population } from "../../contract/tasks.ts";
 import type { Context } from "../../platform/context.ts";
@@ -26,6 +27,17 @@ export interface Membership extends Pick<Member, "member"> {
 /** These fields of a row or a message, and no others. */
 export function onlyState({ madeAt, importedAt, choices }: MemberState = {}): MemberState {
   return { madeAt, importedAt, choices };
+}
+
+/** The length of the hash that spreads a post's replies over the ranges that are counted. */
+const SPREAD_LENGTH = 6;
+
+export function memberOfReply(replyId: PostId): string {
+  return digest(replyId, SPREAD_LENGTH) + replyId;
+}
+
+export function replyOfMember(member: string): PostId {
+  return member.slice(SPREAD_LENGTH) as PostId;
 }
 
 export function populationOf(type: AggregatedType, id: PostId): PostPopulation & { of: "likes" | "reposts" } {

@@ -1,9 +1,11 @@
 import type { MemberState } from "../../contract/domain-events.ts";
-import { authorOf, type UserKey } from "../../contract/ids.ts";
+import { authorOf, createdAtOf, type PostId, type UserKey } from "../../contract/ids.ts";
 import { notificationLimits } from "../../contract/notifications.ts";
 import { sortableTime, TIME_LENGTH, timeOf } from "../../contract/sortable-time.ts";
 import type { Population } from "../../contract/tasks.ts";
 import type { Member } from "./member-store.ts";
+import { replyOfMember } from "./member-store.ts";
+import { prefixesIn, prefixOf, sketchOf } from "./writers.ts";
 
 export type Choice = NonNullable<MemberState["choices"]>[number];
 
@@ -20,6 +22,9 @@ export interface Total {
   /** The same for those who do not, as far as they are among the latest of both lists. */
   readonly countImported?: readonly string[];
   readonly countHasAuthor?: true;
+  /** Only for replies, and without those of the post's author: a sketch of who wrote them, and the time of the latest. */
+  readonly countWriters?: string;
+  readonly countRepliedAt?: number;
 }
 
 /** Bounds a post's item, whatever kinds of like an import brings. */
@@ -46,7 +51,14 @@ export function totalOfRanges(ranges: readonly Total[]): Total {
     countRecent: unlessEmpty(recent),
     countImported: unlessEmpty(latestOf([...recent, ...imported]).filter((entry) => !recent.includes(entry))),
     countHasAuthor: ranges.some(({ countHasAuthor }) => countHasAuthor) || undefined,
+    countWriters: sketchOf(ranges.flatMap(({ countWriters }) => prefixesIn(countWriters))),
+    countRepliedAt: Math.max(0, ...ranges.map(({ countRepliedAt = 0 }) => countRepliedAt)) || undefined,
   };
+}
+
+function writerOfReply(reply: PostId, parent: PostId): Total {
+  if (authorOf(reply) === authorOf(parent)) return {};
+  return { countWriters: prefixOf(authorOf(reply)), countRepliedAt: createdAtOf(reply) };
 }
 
 export function totalOfMembers({ of, id }: Population, members: readonly Member[]): Total {
@@ -61,6 +73,7 @@ export function totalOfMembers({ of, id }: Population, members: readonly Member[
         countRecent: entryAt(madeAt),
         countImported: entryAt(importedAt),
         countHasAuthor: isAuthor || undefined,
+        ...(of === "replies" && writerOfReply(replyOfMember(member), id)),
       };
     }),
   );

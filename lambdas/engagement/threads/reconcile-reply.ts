@@ -1,19 +1,13 @@
-import { digest, kindOf, type PostId } from "../../contract/ids.ts";
+import { kindOf, type PostId } from "../../contract/ids.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Key } from "../../platform/dynamodb/expressions.ts";
 import { schedule } from "../../platform/messaging/tasks.ts";
 import { isLive } from "../../posts/store/post.ts";
 import { getPost, getPosts } from "../../posts/store/post-store.ts";
+import { memberOfReply } from "../counts/member-store.ts";
 import { type CountContext, setMember } from "../counts/recount.ts";
 import { syncWithRoots } from "./sync-roots.ts";
 import { belongsInThread, setThreadRow, threadKeys } from "./thread-store.ts";
-
-/** The length of the hash that spreads a post's replies over the ranges that are counted. */
-const SPREAD_LENGTH = 6;
-
-export function replyOfMember(member: string): PostId {
-  return member.slice(SPREAD_LENGTH) as PostId;
-}
 
 /** Lists a reply under its parent, and counts it there while it is live. */
 export async function reconcileReply(ctx: CountContext, replyId: PostId): Promise<void> {
@@ -21,7 +15,7 @@ export async function reconcileReply(ctx: CountContext, replyId: PostId): Promis
   if (!reply?.replyTo) return;
   if (!reply.root) await syncWithRoots(ctx, [reply]);
   await setThreadRow(ctx, reply.replyTo, replyId, await belongsInThread(ctx, reply));
-  const member = digest(replyId, SPREAD_LENGTH) + replyId;
+  const member = memberOfReply(replyId);
   await setMember(
     ctx,
     { population: { of: "replies", id: reply.replyTo }, member },
