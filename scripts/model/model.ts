@@ -61,6 +61,7 @@ export type Platform = "apns" | "fcm";
 
 /** An image or a video, with as many of the API's fields as a test wants compared. */
 interface Media {
+  readonly media_id?: string;
   readonly alt?: string | null;
 }
 
@@ -94,7 +95,7 @@ export interface Post {
   media?: readonly Media[];
   contentWarning?: string | null;
   link?: Link | null;
-  readonly poll?: Poll;
+  poll?: Poll;
   geo?: { readonly country: string; readonly city?: string | null } | null;
   category?: string | null;
   mentions?: readonly Mention[];

@@ -1,5 +1,6 @@
 import type { Model, Post, User } from "./model.ts";
-import { boardOf, mayPin } from "./pins.ts";
+import { boardOf, isBoardFull, pinThatGivesWay } from "./pins.ts";
+import { isClosed } from "./polls.ts";
 import { rootOf } from "./visibility.ts";
 
 // What bookmarking, pinning, voting, dismissing and muting a thread do to the model, once the API has accepted them.
@@ -13,11 +14,13 @@ export function unbookmark(model: Model, user: User, post: Post): void {
 }
 
 export function pin(model: Model, _: User, post: Post): void {
+  const displaced = isBoardFull(model, post) && pinThatGivesWay(model, post);
+  if (displaced) model.pins.delete(boardOf(post), displaced);
   model.pins.add(boardOf(post), post);
 }
 
-export function unpin(model: Model, user: User, post: Post): void {
-  if (mayPin(user, post)) model.pins.delete(boardOf(post), post);
+export function unpin(model: Model, _: User, post: Post): void {
+  model.pins.delete(boardOf(post), post);
 }
 
 /** It replaces an earlier vote. */
@@ -25,12 +28,12 @@ export function vote(model: Model, user: User, post: Post, choices: readonly num
   model.votes.add(
     user,
     post,
-    [...new Set(choices)].sort((a, b) => a - b),
+    choices.toSorted((a, b) => a - b),
   );
 }
 
 export function withdrawVote(model: Model, user: User, post: Post): void {
-  model.votes.delete(user, post);
+  if (!isClosed(model, post)) model.votes.delete(user, post);
 }
 
 export function dismiss(model: Model, user: User, post: Post): void {

@@ -20,3 +20,10 @@ export function tokensToPush(model: Model, user: User, { type, actor, post, grou
 export function mayPushText(model: Model, post: Post): boolean {
   return isPublic(model, post) && !post.contentWarning;
 }
+
+/** A like or a repost that is not a post's first joins a notification, which is pushed again only now and then. */
+export function mayBeThinnedOut(model: Model, { type, actor, post }: Activity): boolean {
+  if (!post || (type !== "like" && type !== "repost")) return false;
+  const activities = [...(model.activities.get(post.author)?.values() ?? [])];
+  return activities.some((other) => other.type === type && other.post === post && other.actor !== actor);
+}

@@ -17,6 +17,6 @@ export function reactionOf(model: Model, user: User, post: Post): string | undef
 
 export function reactionCountsOf(model: Model, post: Post): Record<string, number> {
   const given = model.likes.to(post).map((user) => reactionOf(model, user, post));
-  const counts = model.kindsOfLike.map((kind) => [kind, given.filter((each) => each === kind).length]);
-  return Object.fromEntries(counts.filter(([, count]) => count !== 0));
+  const countOf = (kind: string): number => given.filter((each) => each === kind).length;
+  return Object.fromEntries(model.kindsOfLike.map((kind) => [kind, countOf(kind)]));
 }

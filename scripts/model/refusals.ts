@@ -1,6 +1,6 @@
 import { isAdmin, isMember, isShutOut, maySeeGroup } from "./groups.ts";
 import type { Group, Model, Post, User } from "./model.ts";
-import { boardOf, MAX_PINS, mayPin, pinsOn } from "./pins.ts";
+import { isBoardFull, mayPin, pinThatGivesWay } from "./pins.ts";
 import { isClosed, isValidBallot } from "./polls.ts";
 import { kindNamed } from "./reactions.ts";
 import {
@@ -93,21 +93,24 @@ export function toVote(model: Model, user: User, post: Post, choices: readonly n
   );
 }
 
-/** It tells nothing of a post that the user may not see, unless they have voted in it. */
+/** It tells nothing of a post that the user may not see. */
 export function toWithdrawVote(model: Model, user: User, post: Post): Refusal {
   const target = targetOf(post);
-  const knowsOfIt = model.votes.has(user, target) || maySee(model, user, target);
-  return refuseIf(knowsOfIt && !target.deleted && isClosed(model, target), "poll_closed");
+  return refuseIf(maySee(model, user, target) && isClosed(model, target), "poll_closed");
 }
 
 export function toPin(model: Model, user: User, post: Post): Refusal {
   const target = targetOf(post);
-  const others = pinsOn(model, boardOf(target)).filter((pinned) => pinned !== target);
   return (
     toFind(model, user, post) ??
-    refuseIf(!mayPin(user, target), "forbidden") ??
-    refuseIf(others.length >= MAX_PINS, "limit_reached")
+    toUnpin(model, user, target) ??
+    refuseIf(isBoardFull(model, target) && !pinThatGivesWay(model, target), "limit_reached")
   );
+}
+
+/** A post's id tells its author and its group, so this answer tells nothing more. */
+export function toUnpin(_: Model, user: User, post: Post): Refusal {
+  return refuseIf(!mayPin(user, targetOf(post)), "forbidden");
 }
 
 export function toRepost(model: Model, user: User, post: Post): Refusal {

@@ -81,6 +81,12 @@ beforeAll(async () => {
   );
   for (const followee of ["shy", "bob"]) await stack.as("cat").post(`/v1/users/${followee}/follow`);
   writes.push({ type: "follow", user: "cat", followee: "shy" });
+  const poll = { options: ["yes", "ｍａｙｂｅ"], closes_in_seconds: 86_400 };
+  ids.poll = await post("bob", { text: "@annie?", poll, content_warning: "a poll" });
+  await stack.as("bob").put(`/v1/posts/${ids.poll}/vote`, { choices: [1] });
+  await stack.as("bob").post(`/v1/posts/${ids.poll}/bookmark`);
+  await stack.as("dan").put("/v1/me/preferences", { muted_words: ["maybe"] });
+  await stack.as("ann").post(`/v1/posts/${ids.poll}/mute`);
   await post("troll", { text: "muted", reply_to: ids.root });
   await post("spammer", { text: "suspended", reply_to: ids.root });
   await stack.as("ann").post("/v1/users/troll/mute");
@@ -137,6 +143,9 @@ it.each([
   ["listUserPosts", withEach({ reply_to: null }), /has reply_to null/],
   ["listUserPosts", withEach({ quote_of: null }), /has quote_of null/],
   ["listUserPosts", withEach({ like_count: 0 }), /has like_count 0, not 4/],
+  ["listUserPosts", withEach({ reactions: {} }), /has reactions 0, not 4/],
+  ["listUserPosts", withEach({ poll: null }), /has votes null, not \[0,1\]/],
+  ["listUserPosts", withEach({ bookmarked: false }), /has bookmarked false, not true/],
   ["listUserPosts", withEach({ repost_count: 0 }), /has repost_count 0, not 2/],
   ["listUserPosts", withEach({ author: { handle: null } }), /has handle null, not "Annie"/],
   [

@@ -10,11 +10,20 @@ import { allOf } from "./expectation.ts";
 import { fieldFaults } from "./findings.ts";
 import type { Inspection } from "./inspection.ts";
 
-/** Leaves out what the list's own check covers, and what is not read into the model. */
+/**
+ * Leaves out what the list's own check covers, and what is not read into the model. A command does not know the
+ * stack's kinds of like, so their counts need only add up.
+ */
 function comparable(post: ApiPost | ShownPost): object {
   const { author, mentions, text, original, liked, reposted, media, custom, root_id, group, ...rest } = post;
+  const { link, poll, geo, reactions, my_reaction, ...same } = rest;
   return {
-    ...rest,
+    ...same,
+    link: link?.url,
+    votes: poll?.options.map(({ votes }) => votes),
+    voters: poll?.voters,
+    my_choices: poll?.my_choices,
+    reactions: Object.values(reactions).reduce((sum, count) => sum + count, 0),
     group: group?.name,
     handle: author.handle,
     mentions: mentions.map(({ user_id }) => user_id),

@@ -1,22 +1,24 @@
 import { type Relation, relationKeys, relationOf } from "../../../lambdas/accounts/graph/relation-store.ts";
 import type { StoredAccount } from "../../../lambdas/accounts/profiles/account.ts";
-import { isInForce } from "../../../lambdas/accounts/profiles/user-rows.ts";
+import { isInForce, type UserRow } from "../../../lambdas/accounts/profiles/user-rows.ts";
 import type { GroupId, PostId, UserKey } from "../../../lambdas/contract/ids.ts";
 import {
   type Reaction,
   type ReactionRow,
   reactionOf,
 } from "../../../lambdas/engagement/reactions/reaction-store.ts";
+import type { VoteRow } from "../../../lambdas/engagement/reactions/vote-store.ts";
 import type { StoredGroup } from "../../../lambdas/groups/group.ts";
 import type { Membership } from "../../../lambdas/groups/membership.ts";
 import { membershipOf } from "../../../lambdas/groups/membership-store.ts";
 import type { Key } from "../../../lambdas/platform/dynamodb/expressions.ts";
 import type { StoredPost } from "../../../lambdas/posts/store/post.ts";
 import { postOf } from "../../../lambdas/posts/store/post-store.ts";
+import type { PreferencesRow } from "../../../lambdas/preferences/preferences-store.ts";
 import { pagesOf } from "../../target/scan.ts";
 import type { Target } from "../../target/target.ts";
 
-type Item = Key & { readonly kind?: string };
+type Item = Key & Pick<UserRow, "state"> & { readonly kind?: string };
 
 /** What users have written. No derived row is among it, so all that the API derives can be checked against it. */
 export class SourceRecords {
@@ -26,6 +28,10 @@ export class SourceRecords {
   readonly memberships: Membership[] = [];
   readonly relations: Relation[] = [];
   readonly reactions: (Reaction & Pick<ReactionRow, "madeAt" | "repostId">)[] = [];
+  readonly bookmarks: Key[] = [];
+  readonly votes: VoteRow[] = [];
+  readonly threadMutes: Key[] = [];
+  readonly preferences: PreferencesRow[] = [];
   readonly hiddenTags = new Set<string>();
 
   static async read(target: Target): Promise<SourceRecords> {
@@ -51,6 +57,14 @@ export class SourceRecords {
       const row: ReactionRow = item;
       if (isInForce(row))
         this.reactions.push({ ...reactionOf(row), madeAt: row.madeAt, repostId: row.repostId });
+    } else if (item.kind === "bookmark") {
+      if (isInForce(item)) this.bookmarks.push(item);
+    } else if (item.kind === "vote") {
+      if (isInForce(item)) this.votes.push(item);
+    } else if (item.kind === "thread-mute") {
+      if (isInForce(item)) this.threadMutes.push(item);
+    } else if (item.kind === "preferences") {
+      if (isInForce(item)) this.preferences.push(item);
     } else if (item.kind === "hidden-tag") {
       this.hiddenTags.add((item as Item & { tag: string }).tag);
     } else if (Object.values(relationKeys).some((keys) => keys.matches(item))) {

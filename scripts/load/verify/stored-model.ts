@@ -10,12 +10,19 @@ import {
   userKeyOf,
 } from "../../../lambdas/contract/ids.ts";
 import { asOneLine, isBlank } from "../../../lambdas/contract/visible-text.ts";
+import { bookmarkKeys } from "../../../lambdas/engagement/reactions/bookmark-store.ts";
+import { voteKeys } from "../../../lambdas/engagement/reactions/vote-store.ts";
 import type { GroupProfile, StoredGroup } from "../../../lambdas/groups/group.ts";
 import type { Membership } from "../../../lambdas/groups/membership.ts";
+import { fingerprintsOf, WordMatcher } from "../../../lambdas/moderation/word-matcher.ts";
 import { audienceNow, isOfErasedAuthor } from "../../../lambdas/posts/store/audience.ts";
 import { handlesIn } from "../../../lambdas/posts/store/mentions.ts";
 import type { StoredPost, WrittenPost } from "../../../lambdas/posts/store/post.ts";
 import { mentionedKeysOf } from "../../../lambdas/posts/store/post.ts";
+import { closingTimeOf } from "../../../lambdas/posts/store/post-body.ts";
+import { presentPreferences } from "../../../lambdas/preferences/preferences.ts";
+import { preferencesKeys } from "../../../lambdas/preferences/preferences-store.ts";
+import { threadMuteKeys } from "../../../lambdas/preferences/thread-mute-store.ts";
 import { updateProfile } from "../../model/actions.ts";
 import { mentionsOf } from "../../model/mentions.ts";
 import { type Activity, type Group, Model, type Post, type User } from "../../model/model.ts";
@@ -50,6 +57,7 @@ export class StoredModel extends Model {
     // A repost's own post is derived from the reposter's row.
     for (const post of records.posts.values()) if (kindOf(post.id) !== "repost") this.readPost(post);
     for (const reaction of records.reactions) this.readReaction(reaction);
+    this.readPrivateRows(records);
     for (const [user, erasedAt] of this.erasedAt) forget(this, user, ({ at }) => at <= erasedAt);
   }
 
@@ -64,6 +72,11 @@ export class StoredModel extends Model {
     };
     this.postsById.set(id, post);
     return post;
+  }
+
+  /** Real texts need every rule for where a word ends, which the matcher's own tests cover. */
+  override hasPhrase(text: string, phrase: string): boolean {
+    return new WordMatcher(fingerprintsOf([phrase])).isFoundIn(text);
   }
 
   /** An erased account has lost its id, and goes by its key. */
@@ -179,6 +192,11 @@ export class StoredModel extends Model {
   private readContent(stored: WrittenPost, post: Post): void {
     post.deleted = false;
     post.text = stored.text;
+    post.contentWarning = stored.contentWarning;
+    post.link = stored.link;
+    post.poll = stored.poll && { ...stored.poll, closesAt: closingTimeOf(stored.id, stored.poll) };
+    post.media = stored.images?.map((image) => ({ alt: image?.alt }));
+    post.category = stored.category;
     post.hidden = stored.hiddenInThread;
     post.quoteOf = stored.quoteOf && this.post(stored.quoteOf);
     if (this.run.posts.has(post.id)) {
@@ -198,5 +216,18 @@ export class StoredModel extends Model {
     (type === "like" ? this.likes : this.reposts).add(actor, post);
     if (repostId) this.add(Object.assign(this.post(repostId), { repostOf: post, deleted: false }));
     this.notifyIfTimed(post.author, { type, actor, post }, madeAt);
+  }
+
+  private readPrivateRows({ bookmarks, votes, threadMutes, preferences }: SourceRecords): void {
+    for (const { user, postId } of bookmarks.map(bookmarkKeys.parse))
+      this.bookmarks.add(this.user(user), this.post(postId));
+    for (const row of votes) {
+      const { user, postId } = voteKeys.parse(row);
+      this.votes.add(this.user(user), this.post(postId), row.choices);
+    }
+    for (const { user, rootId } of threadMutes.map(threadMuteKeys.parse))
+      this.mutedThreads.add(this.user(user), this.post(rootId));
+    for (const row of preferences)
+      this.preferences.set(this.user(preferencesKeys.parse(row).user), presentPreferences(row));
   }
 }
