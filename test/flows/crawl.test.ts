@@ -9,11 +9,26 @@ import { resourcesOf } from "../../scripts/target/context.ts";
 import { connect } from "../../scripts/target/target.ts";
 import { useScratch } from "../load/scratch.ts";
 import { asOperator, everydayActions, play, stories } from "../story/actions.ts";
-import { cursorTextIn, readEverything, unvisitedRoutes, writeAtHidden } from "../story/crawl.ts";
+import { polls } from "../story/content.ts";
+import { contentActions } from "../story/content-actions.ts";
+import { cursorTextIn, OPERATOR, readEverything, unvisitedRoutes, writeAtHidden } from "../story/crawl.ts";
+import { expectExplore, expectForYou } from "../story/discovery.ts";
+import { episodes } from "../story/episodes.ts";
 import { GATHERING, groupActions } from "../story/group-actions.ts";
+import * as marks from "../story/mark-actions.ts";
 import { expectNotifications } from "../story/notifications.ts";
+import { like, publish as publishInStory } from "../story/post-actions.ts";
+import { muteWord, preferenceActions, registerDevice, setPreferences } from "../story/preference-actions.ts";
 import { postBehindBack, postOpenly, setScene } from "../story/scene.ts";
-import { newSecretWorld, secretsFor, secretsIn, secretsOfPosts } from "../story/secrets.ts";
+import { expectSearches } from "../story/searches.ts";
+import {
+  mediaIdsOf,
+  newSecretWorld,
+  secretsFor,
+  secretsIn,
+  secretsOfPosts,
+  secretsWrittenIn,
+} from "../story/secrets.ts";
 import { newActors, propertyRuns } from "../support/factories.ts";
 import { eventually, openSocket } from "../support/sockets.ts";
 import { useStack } from "../support/stack.ts";
@@ -26,9 +41,12 @@ import { postsByTag, publish, signUp, uploadImage } from "./steps.ts";
 
 const USERS = 4;
 
+/** It needs `opensearch` on the PATH. */
+const hasSearch = Boolean(process.env.WITH_SEARCH);
+
 const stack = useStack({
   settings: { writesPerMinute: 0, unitsPerMinute: 0 },
-  props: { publicReads: true, publishEvents: true },
+  props: { publicReads: true, publishEvents: true, push: true, search: hasSearch },
 });
 const scratch = useScratch();
 
@@ -37,21 +55,29 @@ const statuses = new Relation();
 const http = byOperation(stack);
 const api = {
   ...http,
-  async call(userId, operation, request) {
+  async call(userId, operation, request, tries = 20) {
     const answer = await http.call(userId, operation, request);
+    // An engine that has just started may take longer than a search waits for it.
+    if (operation === "searchPosts" && answer.status === 503 && tries > 1)
+      return api.call(userId, operation, request, tries - 1);
     statuses.add(operation, answer.status);
     return answer;
   },
 };
 
 async function newWorld() {
-  const world = Object.assign(newSecretWorld(api, await newActors(api, USERS)), { pollCursors: new Map() });
+  const world = Object.assign(newSecretWorld(api, await newActors(api, USERS)), {
+    pollCursors: new Map(),
+    hasSearch,
+  });
   for (const user of world.users) {
     await everydayActions.editProfile[1](world, user);
     world.pollCursors.set(user.id, (await user.page()).poll_cursor);
   }
   return world;
 }
+
+const isKnown = (known, viewer, id) => !id || known.from(viewer).some((thing) => thing.id === id);
 
 /** A group's id is part of its posts' ids, so it is looked for less its prefix. */
 function expectNoStrangeGroup({ model, known }, viewer, text, asked = "") {
@@ -81,49 +107,86 @@ function expectNoStrangeIds(world, viewer, visits) {
   }
 }
 
-/** An image's plain address serves it exactly while its post is public, and the one that its author is given always does. */
-async function expectImageAccess({ model }) {
+/** A plain address serves an image or video exactly while a public post has it. The one that its author is given always does. */
+async function expectMediaAccess({ model, addresses }) {
   const loads = async (url) => (await fetch(url, { method: "HEAD" })).ok;
-  for (const post of model.posts.filter(({ media }) => media?.length)) {
-    const [{ url, thumbnail_url }] = post.media;
-    for (const address of [url, thumbnail_url])
-      expect(await loads(stack.url + secretsIn(address)[0]), post.text).toBe(isPublic(model, post));
-    if (!isLive(model, post)) continue;
+  const open = model.posts.filter((post) => isPublic(model, post)).flatMap(mediaIdsOf);
+  for (const [id, path] of addresses.pairs())
+    expect(await loads(stack.url + path), path).toBe(open.includes(id));
+  for (const post of model.posts.filter((each) => isLive(model, each) && mediaIdsOf(each).length > 0)) {
     const { body } = await api.call(post.author, "getPost", { params: { post_id: post.id } });
-    expect(await loads(body.media[0].url), post.text).toBe(true);
+    for (const { url, thumbnail_url } of [...body.media, body.link?.image ?? []].flat())
+      for (const address of [url, thumbnail_url]) expect(await loads(address), address).toBe(true);
   }
 }
 
-/** The owner may pass a notification on as it is, so its recipient must have been allowed to see what it names. */
-async function expectEvents({ known, viewers }) {
-  const notifications = (await stack.events())
+function expectNothingPrivate({ privateSecrets }, value, name) {
+  expect(
+    secretsIn(value).filter((secret) => privateSecrets.countTo(secret) > 0),
+    name,
+  ).toEqual([]);
+}
+
+/** A push holds only what one of its token's owners could be told at some time. Returns this story's pushes. */
+async function expectPushes(world) {
+  const { known, pushable, privateSecrets } = world;
+  const pushes = (await stack.pushes()).filter(({ token }) => privateSecrets.countTo(token) > 0);
+  for (const { token, ...message } of pushes) {
+    const { post_id, group_id } = message.data;
+    const mayBeTold = (owner) =>
+      secretsIn(message).every((secret) => pushable.has(owner, secret)) &&
+      [post_id, group_id].every((id) => isKnown(known, owner, id));
+    expect(privateSecrets.to(token).some(mayBeTold), JSON.stringify(message)).toBe(true);
+  }
+  return pushes;
+}
+
+/**
+ * The owner is told of all that a post has, and of nothing private. They may pass a notification on as it is, so its
+ * recipient must have been allowed to see what it names.
+ */
+async function expectEvents(world) {
+  const { model, known, viewers } = world;
+  const events = await stack.events();
+  expectNothingPrivate(world, events, "the bus");
+  const latest = model.posts.filter((post) => isLive(model, post)).slice(-20);
+  expect(secretsIn(events)).toEqual(expect.arrayContaining(secretsWrittenIn(latest)));
+  const notifications = events
     .filter(({ type }) => type === "notification.created")
     .map(({ detailJson }) => JSON.parse(detailJson))
     .filter(({ user_id }) => viewers.includes(user_id));
-  const isKnown = (viewer, id) => !id || known.from(viewer).some((thing) => thing.id === id);
   expect(
     notifications.filter(
-      ({ user_id, post_id, group_id }) => !isKnown(user_id, post_id) || !isKnown(user_id, group_id),
+      ({ user_id, post_id, group_id }) =>
+        !isKnown(known, user_id, post_id) || !isKnown(known, user_id, group_id),
     ),
   ).toEqual([]);
   return notifications;
 }
 
-/** A user's export has all their posts, even while they are suspended, and nothing that they may not read. */
-async function expectExport(world, userId) {
-  const { model } = world;
+async function exportOf(userId) {
   const target = await connect({ url: stack.url });
   const folder = folderOf(scratch, {});
   await exportData(target, resourcesOf(target), { folder, userId, progress: noProgress });
-  const text = JSON.stringify(linesIn(folder));
+  return linesIn(folder);
+}
+
+/** A user's export has all their posts and preferences, even while they are suspended, and nothing that they may not read. */
+async function expectExport(world, userId) {
+  const { model } = world;
+  const text = JSON.stringify(await exportOf(userId));
   const own = model.authorship.from(userId).filter(({ deleted }) => !deleted);
-  const allowed = secretsIn(secretsFor(model, userId), secretsOfPosts(own), model.profiles.get(userId));
+  const allowed = secretsIn(
+    secretsFor(world, userId),
+    secretsOfPosts(world, own),
+    model.profiles.get(userId),
+  );
   expect(
     secretsIn(text).filter((secret) => !allowed.includes(secret)),
     `the export of ${userId}`,
   ).toEqual([]);
   expect(secretsIn(text)).toEqual(
-    expect.arrayContaining(secretsIn(own.map(({ text, custom }) => [text, custom]))),
+    expect.arrayContaining(secretsIn(secretsWrittenIn(own), model.preferences.get(userId))),
   );
   expectNoStrangeGroup(world, userId, text);
 }
@@ -131,10 +194,16 @@ async function expectExport(world, userId) {
 async function expectNoLeaks(world) {
   const { model, users, viewers } = world;
   await stack.idle();
+  await stack.recycleContainers();
+  for (const { id } of users) await expectForYou(world, id, 3);
+  for (const viewer of viewers) await expectExplore(world, viewer, 3);
+  if (hasSearch) await expectSearches(world, world.tags[0], world.allSecrets());
+  expectNothingPrivate(world, await readEverything(world, OPERATOR), "the operator's routes");
   const visits = new Map();
   for (const viewer of viewers)
     visits.set(viewer, await readEverything(world, viewer, world.pollCursors.get(viewer)));
-  await expectImageAccess(world);
+  await expectMediaAccess(world);
+  await expectPushes(world);
   await expectEvents(world);
   for (const user of users) {
     await expectNotifications(world, user);
@@ -148,7 +217,7 @@ async function expectNoLeaks(world) {
       own.filter(({ operation }) => (operation === "getTrending") === is),
     );
     expect(secretsIn(rest.map(({ body }) => body)), `what ${viewer} finds`).toEqual(
-      secretsFor(model, viewer),
+      secretsFor(world, viewer),
     );
     expectNoStrangeIds(world, viewer, own);
     if (viewer !== SIGNED_OUT) continue;
@@ -162,10 +231,18 @@ async function expectNoLeaks(world) {
 test("after a random story, nobody finds a text, custom data or an image address that the model hides", {
   timeout: 3_600_000,
 }, async () => {
-  const actions = { ...everydayActions, ...groupActions };
+  const actions = {
+    ...everydayActions,
+    ...groupActions,
+    ...contentActions,
+    ...marks.markActions,
+    ...preferenceActions,
+    ...episodes,
+  };
   await fc.assert(
-    fc.asyncProperty(stories(actions, { users: USERS, length: 60, opening: GATHERING }), async (steps) => {
+    fc.asyncProperty(stories(actions, { users: USERS, length: 100, opening: GATHERING }), async (steps) => {
       const world = await newWorld();
+      for (const { id } of world.users) await registerDevice(world, id);
       await play(actions, steps, world, world.users);
       await expectNoLeaks(world);
     }),
@@ -234,6 +311,52 @@ test("a reply's text, tag and image are shown to a stranger exactly while its ro
   expect([await openDoors(early), await openDoors(late)]).toEqual([[], []]);
 });
 
+/** An answer, less what may differ between two reads of one state. For You moves what it has served to the end. */
+function steadyPartOf(visits) {
+  const [lists, others] = [true, false].map((is) => visits.filter(({ body }) => Boolean(body.items) === is));
+  const textOf = (operation, value) =>
+    `${operation} ${JSON.stringify(value, (key, each) => (UNSTEADY.test(key) ? undefined : each))}`;
+  return [
+    ...lists.flatMap(({ operation, body }) => body.items.map((item) => textOf(operation, item))),
+    ...others.map(({ operation, body }) => textOf(operation, body)),
+  ].sort();
+}
+
+const UNSTEADY = /^(request_id|score|score_parts|replies_cursor)$/;
+
+test("a bookmark, vote, dismissal, muted thread, preference or device changes nothing that anyone else can read", async () => {
+  const world = await newWorld();
+  const [author, reader, partner, bystander] = world.users.map(({ id }) => id);
+  const newPoll = () => publishInStory(world, author, { extras: polls["a poll for an hour"] });
+  const [liked, saved] = [await newPoll(), await newPoll()];
+  // The bystander's For You now rests on the reader, whose private marks must not move it.
+  for (const user of [reader, partner, bystander]) await like(world, user, liked);
+  await marks.vote(world, reader, saved, [0]);
+  await marks.vote(world, partner, saved, [1]);
+  async function seenByOthers() {
+    await stack.idle();
+    await stack.recycleContainers();
+    const seen = { events: (await stack.events()).at(-1), export: await exportOf(author) };
+    for (const viewer of [author, bystander, SIGNED_OUT, OPERATOR])
+      seen[viewer] = steadyPartOf(await readEverything(world, viewer, world.pollCursors.get(viewer)));
+    return seen;
+  }
+  const before = await seenByOthers();
+
+  // The two exchange their choices, so the totals stay.
+  await marks.vote(world, reader, saved, [1]);
+  await marks.vote(world, partner, saved, [0]);
+  for (const user of [reader, partner]) {
+    for (const mark of [marks.bookmark, marks.muteThread]) await mark(world, user, saved);
+    await marks.dismiss(world, user, liked);
+    await muteWord(world, user, world.tags[0]);
+    await setPreferences(world, user, { notifications: { like: false }, custom: { note: world.newWord() } });
+    await registerDevice(world, user);
+  }
+  expect(await seenByOthers()).toEqual(before);
+  await Promise.all(world.users.map((user) => user.succeed("eraseMe")));
+});
+
 /** Empties the socket's list of signals, and returns all that had been sent to it. */
 async function takeSignals(socket) {
   socket.ping();
@@ -262,6 +385,8 @@ test("with one of each audience, pushed and pulled, no route, socket, event or e
   expect([...notified]).toEqual(
     expect.arrayContaining(["mention", "reply", "group_request", "group_invitation"]),
   );
+  const pushed = secretsIn((await expectPushes(world)).map(({ token, ...message }) => message));
+  expect(pushed.filter((secret) => secretsWrittenIn(world.model.posts).includes(secret))).not.toEqual([]);
 
   await expectNoLeaks(world);
   expect(unvisitedRoutes(statuses)).toEqual([]);

@@ -12,7 +12,7 @@ import { postActions } from "./post-actions.ts";
 export const asOperator = ({ api }, operation, request) =>
   api.call("operator", operation, { ...request, admin: true });
 
-function towardsUser(operation, apply, refuse = refusal.toRelate) {
+export function towardsUser(operation, apply, refuse = refusal.toRelate) {
   return async (world, user, other) => {
     if (/follow/i.test(operation)) await catchUp(world);
     const expected = refuse(world.model, user.id, other.id) ?? 204;
@@ -111,6 +111,15 @@ export function stories(actions, { users, length, opening = [] }) {
   return fc
     .noBias(fc.array(step, { minLength: length, maxLength: length }))
     .map((steps) => steps.map((each, n) => ({ ...each, action: opening[n] ?? each.action })));
+}
+
+/** The same, but after its opening a story has each action exactly as often as its weight says, so it misses fewer cases. */
+export function shuffledStories(actions, { users, opening }) {
+  const names = Object.entries(actions).flatMap(([name, [weight]]) => Array(weight).fill(name));
+  const length = opening.length + names.length;
+  return fc
+    .noBias(fc.shuffledSubarray(names, { minLength: names.length }))
+    .chain((shuffled) => stories(actions, { users, length, opening: [...opening, ...shuffled] }));
 }
 
 /** After each step it calls the world's `afterStep`, if there is one. */

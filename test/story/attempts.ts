@@ -26,7 +26,7 @@ export function countCase(world, name) {
   world.cases.set(name, (world.cases.get(name) ?? 0) + 1);
 }
 
-function rarest(world, attempts, pick) {
+export function rarest(world, attempts, pick) {
   const countOf = ({ name }) => world.cases?.get(name) ?? 0;
   const least = Math.min(...attempts.map(countOf));
   return choose(

@@ -1,11 +1,21 @@
 import { expect } from "vitest";
-import { shownGroup, shownInThread, shownPost, shownUser } from "../../scripts/model/answers.ts";
+import {
+  shownAlone,
+  shownGroup,
+  shownInThread,
+  shownPost,
+  shownUser,
+  shownWithReplies,
+} from "../../scripts/model/answers.ts";
 import { toListMembers } from "../../scripts/model/group-refusals.ts";
 import { maySeeGroup, roleOf } from "../../scripts/model/groups.ts";
 import * as lists from "../../scripts/model/lists.ts";
+import { preferencesOf } from "../../scripts/model/preferences.ts";
+import { reactionOf } from "../../scripts/model/reactions.ts";
 import { STATUS_OF_CODE } from "../../scripts/model/refusals.ts";
 import { maySee, maySeeProfile, SIGNED_OUT } from "../../scripts/model/visibility.ts";
 import { allItems } from "../support/factories.ts";
+import { countCase } from "./attempts.ts";
 import { ROLES } from "./group-actions.ts";
 
 // Each of these holds some of a viewer's reads to the model, once background work has finished.
@@ -61,6 +71,14 @@ export async function expectOwnLists(world, viewer) {
     { query: { limit: "2" } },
     lists.likedPostsOf(model, viewer),
   );
+  await expectPosts(
+    world,
+    viewer,
+    "listBookmarks",
+    { query: { limit: "1" } },
+    lists.bookmarksOf(model, viewer),
+  );
+  expect((await world.api.call(viewer, "getPreferences")).body).toEqual(preferencesOf(model, viewer));
   expect(byGroupId(await list(world, viewer, "listMyGroups", { query: { limit: "1" } }))).toMatchObject(
     byGroupId(lists.listedGroupsOf(model, viewer).map((group) => shownGroup(viewer, group))),
   );
@@ -80,6 +98,7 @@ export async function expectProfile(world, viewer, user) {
     { params, query },
     lists.timelineOf(model, viewer, user, query),
   );
+  await expectPosts(world, viewer, "listUserPins", { params }, lists.pinsOfUser(model, viewer, user));
   if (viewer === SIGNED_OUT) return;
   expect(idsOf(await list(world, viewer, "listFollowers", { params }))).toEqual(
     lists.followersOf(model, viewer, user),
@@ -91,25 +110,48 @@ export function expectTag(world, viewer, tag) {
   return expectPosts(world, viewer, "listHashtagPosts", request, lists.postsTagged(world.model, viewer, tag));
 }
 
+/** Asks for the posts in another order than their age. */
+export function expectPostsByIds(world, viewer) {
+  const posts = world.model.posts.filter(({ repostOf }) => !repostOf).slice(-100);
+  const asked = [...posts.filter((_, n) => n % 2), ...posts.filter((_, n) => n % 2 === 0).reverse()];
+  const query = { ids: asked.map(({ id }) => id).join() };
+  const visible = asked.filter((post) => maySee(world.model, viewer, post));
+  return expectPosts(world, viewer, "getPosts", { query }, visible);
+}
+
 export async function expectConversation(world, viewer, post) {
   const { model } = world;
   const params = { post_id: post.id };
-  const read = (operation) => list(world, viewer, operation, { params, query: { limit: "2" } });
+  const read = (operation, query) =>
+    list(world, viewer, operation, { params, query: { limit: "2", ...query } });
   const places = (posts) => posts.map((each) => shownInThread(model, viewer, each));
   const name = `${viewer} reads the thread of ${post.text}`;
   if (model.replies.from(post).length > 0)
     expect(await read("listReplies"), name).toMatchObject(places(lists.repliesTo(model, viewer, post)));
+  if (model.replies.from(post).some((reply) => model.replies.from(reply).length > 0)) {
+    const entries = lists.repliesTo(model, viewer, post).map((each) => shownWithReplies(model, viewer, each));
+    expect(await read("listReplies", { depth: "2" }), name).toMatchObject(entries);
+    if (entries.some(({ replies }) => replies.length > 0)) countCase(world, "read: two levels of replies");
+  }
   if (post.replyTo)
     expect(await read("listAncestors"), name).toMatchObject(places(lists.ancestorsOf(model, viewer, post)));
   const isFound = maySee(model, viewer, post);
-  await expectOne(world, viewer, "getPost", params, isFound && shownPost(model, viewer, post));
+  await expectOne(world, viewer, "getPost", params, isFound && shownAlone(model, viewer, post));
   if (!isFound || viewer === SIGNED_OUT) return;
-  for (const [operation, kind] of [
-    ["listLikers", "likes"],
-    ["listReposters", "reposts"],
-  ])
-    if (model[kind].countTo(post) > 0)
-      expect(idsOf(await read(operation)), name).toEqual(lists.reactorsOf(model, viewer, post, kind));
+  if (model.likes.countTo(post) > 0)
+    expect(
+      (await read("listLikers")).map(({ user_id, reaction }) => [user_id, reaction]).sort(),
+      name,
+    ).toEqual(
+      lists
+        .reactorsOf(model, viewer, post, "likes")
+        .map((user) => [user, reactionOf(model, user, post)])
+        .sort(),
+    );
+  if (model.reposts.countTo(post) > 0)
+    expect(idsOf(await read("listReposters")), name).toEqual(
+      lists.reactorsOf(model, viewer, post, "reposts"),
+    );
 }
 
 async function expectMembers(world, viewer, group, role) {
@@ -132,16 +174,12 @@ export async function expectGroup(world, viewer, group) {
   const params = { group_id: group.id };
   const isFound = maySeeGroup(viewer, group);
   await expectOne(world, viewer, "getGroup", params, isFound && shownGroup(viewer, group));
-  if (isFound) {
+  const postsOf = { listGroupPosts: lists.groupTimelineOf, listGroupPins: lists.pinsOfGroup };
+  for (const [operation, posts] of Object.entries(postsOf)) {
     const request = { params, query: { limit: "2" } };
-    await expectPosts(
-      world,
-      viewer,
-      "listGroupPosts",
-      request,
-      lists.groupTimelineOf(world.model, viewer, group),
-    );
-  } else await expectOne(world, viewer, "listGroupPosts", params, false);
+    if (isFound) await expectPosts(world, viewer, operation, request, posts(world.model, viewer, group));
+    else await expectOne(world, viewer, operation, params, false);
+  }
   if (viewer === SIGNED_OUT) return;
   const roles = isFound ? ROLES.filter((role) => [...group.roles.values()].includes(role)) : [];
   for (const role of [undefined, ...roles]) await expectMembers(world, viewer, group, role);

@@ -2,9 +2,12 @@ import { expect } from "vitest";
 import { allRoutes } from "../../lambdas/contract/all-routes.ts";
 import { maySeeGroup } from "../../scripts/model/groups.ts";
 import { maySee, SIGNED_OUT } from "../../scripts/model/visibility.ts";
+import { COUNTRIES } from "./content.ts";
 import { ROLES } from "./group-actions.ts";
 
 // Requests to every route of the contract. Each visit is `{ operation, request, status, body }`.
+
+export const OPERATOR = "operator";
 
 const paramsOf = (operation) => [...allRoutes[operation].path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
 const operationsWhere = (isWanted) =>
@@ -19,9 +22,18 @@ function readsOf(operation, { model, tags, handles, users }, since) {
     tag: tags,
     handle: handles,
   };
+  const categories = model.posts.flatMap(({ category }) => (category ? { category } : []));
+  const explorations = [{}, ...COUNTRIES.map((country) => ({ country })), ...categories];
   const variants = {
     getFeed: [{}, { order: "ranked", explain: "true" }, { since, limit: "100" }],
-    getTrending: [{ limit: "100" }],
+    getTrending: [{ limit: "100" }, { limit: "100", window: "7d" }],
+    getPosts: [{ ids: values.post_id.slice(-100).join() }],
+    listReplies: [{ depth: "2" }],
+    listPublicReplies: [{ depth: "2" }],
+    explore: explorations,
+    explorePublic: explorations,
+    searchPosts: [undefined, ...values.group_id].map((group_id) => ({ q: tags[0], group_id })),
+    listReports: [{ status: "open" }, { status: "resolved" }],
     searchUsers: [{ q: "secret" }, { q: "handle" }],
     searchGroups: [{ q: "secret" }],
     listGroupMembers: [undefined, ...ROLES].map((role) => ({ role })),
@@ -38,7 +50,8 @@ function readsOf(operation, { model, tags, handles, users }, since) {
 
 /** Reads all that the viewer can ask for, to the last page. `since` is a poll cursor of theirs. */
 export async function readEverything(world, viewer, since) {
-  const [caller, access] = viewer === SIGNED_OUT ? [undefined, "public"] : [viewer, "user"];
+  const access = { [SIGNED_OUT]: "public", [OPERATOR]: "admin" }[viewer] ?? "user";
+  const caller = viewer === SIGNED_OUT ? undefined : viewer;
   const visits = [];
   for (const operation of operationsWhere((route) => route.method === "GET" && route.access === access)) {
     for (const request of readsOf(operation, world, since)) {
@@ -46,8 +59,12 @@ export async function readEverything(world, viewer, since) {
         const { status, body } = await world.api.call(caller, operation, {
           ...request,
           query: { ...request.query, cursor },
+          admin: viewer === OPERATOR,
         });
-        expect(request.query.role ? [200, 403, 404] : [200, 404], operation).toContain(status);
+        const isOff = operation === "searchPosts" && !world.hasSearch;
+        expect(isOff ? [501] : request.query.role ? [200, 403, 404] : [200, 404], operation).toContain(
+          status,
+        );
         visits.push({ operation, request, status, body });
       }
     }
@@ -56,7 +73,12 @@ export async function readEverything(world, viewer, since) {
 }
 
 /** For the writes that need one, and that name their post or group in the path. */
-const BODIES = { editPost: { text: "?" }, updateGroup: { name: "x" }, setGroupMember: { role: "banned" } };
+const BODIES = {
+  editPost: { text: "?" },
+  vote: { choices: [0] },
+  updateGroup: { name: "x" },
+  setGroupMember: { role: "banned" },
+};
 
 /** Every write that can name the post or group, as `[operation, request]`. */
 function writesAt(field, id, user_id) {
@@ -101,13 +123,13 @@ export function cursorTextIn({ next_cursor, poll_cursor } = {}) {
 
 /**
  * The routes that could leak and have not been tried, given the statuses that each has answered. One that answers with
- * a body must have succeeded. One with no body can only tell whether what it names exists. Operators may see everything.
+ * a body must have succeeded, unless the stack lacks its feature. One with no body can only tell whether what it names exists. Operators may see everything.
  */
 export function unvisitedRoutes(statuses) {
   return operationsWhere(({ access }) => access !== "admin").filter((operation) => {
     const seen = statuses.from(operation);
     if (Object.values(allRoutes[operation].responses).some(Boolean))
-      return !seen.some((status) => status < 300);
+      return !seen.some((status) => status < 300 || status === 501);
     return seen.length === 0 && paramsOf(operation).some((name) => name !== "user_id");
   });
 }

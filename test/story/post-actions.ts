@@ -5,18 +5,19 @@ import * as refusals from "../../scripts/model/refusals.ts";
 import { audienceOf, rootOf } from "../../scripts/model/visibility.ts";
 import { allItems } from "../support/factories.ts";
 import { attempting, choose, write } from "./attempts.ts";
+import { contentIn, noteAddresses } from "./content.ts";
 
 export const VISIBILITIES = ["public", "followers", "mentioned", "self"];
 const REPLY_POLICIES = ["everyone", "following", "mentioned", "nobody"];
 
-const paramsOf = (post) => ({ params: { post_id: post.id } });
+export const paramsOf = (post) => ({ params: { post_id: post.id } });
 const idAndTimeOf = ({ post_id, created_at }) => ({ id: post_id, createdAt: Date.parse(created_at) });
 
 /** Actions aim at the latest posts, whether or not the user may see them, so that threads grow deep. */
-const latest = (posts) => posts.slice(-8);
+export const latest = (posts) => posts.slice(-8);
 
 /** Whom the post's thread is for, to name a case by. */
-function audienceName(model, post) {
+export function audienceName(model, post) {
   const root = rootOf(refusals.targetOf(post));
   return root.group ? `${root.group.access} group` : audienceOf(model, root);
 }
@@ -30,24 +31,34 @@ const fieldsOf = ({ visibility, replyPolicy, group, replyTo, quoteOf }) => ({
   quote_of: quoteOf?.id,
 });
 
-function record({ model }, author, draft, { text, custom }, answer) {
-  const { replyTo, quoteOf, created_at, ...settings } = draft;
+/** A draft's `extras(world, author)` gives more of the request's fields, such as a poll. */
+const newContent = async (world, author, { extras }) => ({
+  ...(await world.newContent({ id: author })),
+  ...(await extras?.(world, author)),
+});
+
+function record(world, author, draft, content, answer) {
+  const { model } = world;
+  const { replyTo, quoteOf, created_at, extras, ...settings } = draft;
+  const { id, createdAt } = idAndTimeOf(answer);
+  const { closes_in_seconds, ...poll } = content.poll ?? {};
+  noteAddresses(world, answer);
   effect.publish(model, {
-    ...idAndTimeOf(answer),
+    id,
+    createdAt,
     ...(replyTo ? { replyTo: refusals.targetOf(replyTo) } : settings),
     quoteOf: quoteOf && refusals.targetOf(quoteOf),
     imported: created_at !== undefined,
     author,
-    text,
-    custom,
-    media: answer.media,
+    ...contentIn(world, content),
+    poll: content.poll && { ...poll, closesAt: createdAt + closes_in_seconds * 1000 },
   });
   return model.posts.at(-1);
 }
 
 /** Posts by the API, and returns the model's post. */
 export async function publish(world, author, draft = {}, refusal = undefined) {
-  const content = await world.newContent({ id: author });
+  const content = await newContent(world, author, draft);
   const made = await write(
     world,
     author,
@@ -63,7 +74,7 @@ let submitted = 0;
 /** Posts by the stream, of which only ingest is run. A draft's `created_at` back-dates it. */
 export async function submit(world, author, draft, refusal = undefined) {
   const { api, model } = world;
-  const content = await world.newContent({ id: author });
+  const content = await newContent(world, author, draft);
   const id = `record ${submitted++}`;
   const fields = { ...content, ...fieldsOf(draft), created_at: draft.created_at };
   await api.submit({ v: 2, type: "post.submitted", id, author_id: author, ...fields });
@@ -79,7 +90,7 @@ export async function submit(world, author, draft, refusal = undefined) {
 }
 
 /** Attempts to post each draft by `send`. A draft comes with the name of its case. */
-const posting = (send, draftsOf) => (world, user) =>
+export const posting = (send, draftsOf) => (world, user) =>
   draftsOf(world.model, user).map(([kind, draft]) => {
     const { model } = world;
     const refusal = draft.replyTo
@@ -122,7 +133,7 @@ const quotes = (model, user) =>
     return [[audienceName(model, quoteOf), { quoteOf }], ...inside];
   });
 
-async function like(world, user, post, refusal) {
+export async function like(world, user, post, refusal = undefined) {
   if (await write(world, user, "likePost", paramsOf(post), refusal ?? 204))
     effect.like(world.model, user, refusals.targetOf(post));
 }
@@ -142,7 +153,7 @@ export async function repost(world, user, post, refusal = undefined) {
   effect.repost(model, user, target, idAndTimeOf(listed));
 }
 
-async function remove(world, user, post, refusal) {
+export async function remove(world, user, post, refusal = undefined) {
   if (await write(world, user, "deletePost", paramsOf(post), refusal ?? 204))
     effect.deletePost(world.model, post);
 }
@@ -153,7 +164,7 @@ async function toggleHidden(world, user, reply, refusal) {
 }
 
 /** Attempts to `act` on each of the latest posts that are fit for it. */
-const onPosts =
+export const onPosts =
   (act, refuse, kindOf, isFit = () => true) =>
   (world, user) =>
     latest(world.model.posts.filter(isFit)).map((post) => {
@@ -192,7 +203,7 @@ const editing = (changesOf) => (world, user) =>
   latest(world.model.authorship.from(user).filter(({ repostOf, deleted }) => !repostOf && !deleted)).flatMap(
     (post) =>
       changesOf(post).map(([kind, settings]) => {
-        const refusal = refusals.toEdit(world.model, user, post, settings);
+        const refusal = refusals.toEdit(world.model, user, post, settings ?? { text: "a new text" });
         const current = { visibility: "public", replyPolicy: "everyone" };
         const root = rootOf(post);
         const isIdle =
@@ -211,7 +222,7 @@ const newText = ({ visibility, replyPolicy, group }) => [
 ];
 
 /** Takes back one of the likes or reposts. */
-function undoing(operation, relation, apply) {
+export function undoing(operation, relation, apply) {
   return async (world, _, __, pick) => {
     const [user, post] = choose(world.model[relation].pairs(), pick) ?? [];
     if (post && (await write(world, user, operation, paramsOf(post), 204))) apply(world.model, user, post);

@@ -17,7 +17,7 @@ export function propertyRuns(numRuns, seed) {
 }
 
 /** Every page of a list, from `getPage(cursor)`. */
-async function allPages(getPage, cursor = undefined) {
+export async function allPages(getPage, cursor = undefined) {
   const pages = [];
   for (let next = cursor; next !== null; next = pages.at(-1).next_cursor) {
     const { status, body } = await getPage(next);
