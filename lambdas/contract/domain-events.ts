@@ -228,4 +228,4 @@ export type DomainEvent = PostChanged | QueuedEvent;
 
 export type EventOf<Type extends DomainEvent["type"]> = Extract<DomainEvent, { type: Type }>;
 
-export type ImageHolder = Omit<EventOf<"image-access.changed">, "type">;
+export type MediaHolder = Omit<EventOf<"image-access.changed">, "type">;

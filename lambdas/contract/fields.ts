@@ -83,7 +83,7 @@ export const geo = z.object({ country, city: label.nullish() }).meta({ id: "Geo"
 
 export const mediaIds = z
   .array(mediaId)
-  .max(limits.imagesPerPost, `must have at most ${limits.imagesPerPost} images`)
+  .max(limits.mediaPerPost, `must have at most ${limits.mediaPerPost} images`)
   .refine((ids) => new Set(ids).size === ids.length, "must not name an image twice");
 
 /** Query strings carry text, so numbers and flags are read from their spelling. */

@@ -20,13 +20,13 @@ export const limits = {
   customDepth: 8,
   userIdLength: 128,
   idempotencyKeyLength: 255,
-  imagesPerPost: 4,
+  mediaPerPost: 4,
   /** Each post or avatar gets its own copy. */
   attachmentsPerUpload: 10,
   /** Applies to an upload, and to its clean copy. */
   imageBytes: 10 * 1024 * 1024,
   /** Room for `imagePixels` uncompressed, so that an import accepts any file that a stack has served. */
-  importedImageBytes: 200 * 1024 * 1024,
+  importedFileBytes: 200 * 1024 * 1024,
   imagePixels: 52_000_000,
   /** Of all its frames together. */
   animationPixels: 25_000_000,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { atMost, mediaId, plainText, visibleLine } from "./fields.ts";
-import { image } from "./images.ts";
 import { limits } from "./limits.ts";
+import { image } from "./media.ts";
 
 /** A URL parser would strip or encode these, so the address that is shown could differ from the one that opens. */
 const UNPRINTABLE = /[\s\p{Cc}\p{Cf}\\]/u;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { bio, customData, handle, label, listOf, mediaId, pageQuery } from "./fields.ts";
-import { image } from "./images.ts";
+import { image } from "./media.ts";
 
 // A separate schema, so that the OpenAPI document can refer to it as nullable.
 const avatar = z.object(image.shape).meta({ id: "Avatar" });

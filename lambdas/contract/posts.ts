@@ -19,9 +19,9 @@ import {
   queryInteger,
   timestamp,
 } from "./fields.ts";
-import { image } from "./images.ts";
 import { limits } from "./limits.ts";
 import { link, newLink } from "./links.ts";
+import { image } from "./media.ts";
 import { userCard } from "./people.ts";
 import { newPoll, poll, repeatedPoll } from "./polls.ts";
 import { isBlank } from "./visible-text.ts";

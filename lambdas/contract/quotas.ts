@@ -10,7 +10,7 @@ export const quotas = {
   /** Reserved from the quota while an expensive read runs or an image is stored, which limits how many run at once. */
   reservationUnits: 1000,
   /** What media cost outside DynamoDB, in units of the same price. A stored megabyte is charged for a month. */
-  imageUnits: {
+  mediaUnits: {
     perWrite: 40,
     perMegabyte: 180,
     perCleaningSecond: 210,

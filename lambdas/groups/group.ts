@@ -1,7 +1,7 @@
 import type { Writer } from "../accounts/profiles/user-rows.ts";
 import { type GroupAccess, groupAccess } from "../contract/audiences.ts";
 import { type GroupId, isGroupId, type UserKey } from "../contract/ids.ts";
-import type { ImagePath } from "../media/storage/image-paths.ts";
+import type { MediaPath } from "../media/storage/media-paths.ts";
 import { Problem } from "../platform/errors.ts";
 
 /** The fields that a group's admins can edit. */
@@ -13,7 +13,7 @@ export interface GroupProfile {
   /** As JSON text. */
   readonly custom?: string;
   /** Its owner is the group, so no user's erasure removes it. */
-  readonly avatar?: ImagePath;
+  readonly avatar?: MediaPath;
 }
 
 interface GroupRecord {

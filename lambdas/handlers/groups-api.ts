@@ -8,7 +8,7 @@ import {
   searchGroups,
 } from "../api/groups/read-groups.ts";
 import { createCleanerClient } from "../media/storage/cleaner.ts";
-import { createImageClient } from "../media/storage/image-client.ts";
+import { createMediaClient } from "../media/storage/media-client.ts";
 import { withScreening } from "../moderation/screening.ts";
 import { openContext } from "../platform/context.ts";
 import { httpHandler } from "../platform/http/handler.ts";
@@ -16,7 +16,7 @@ import { withCaches } from "../posts/cache/memory/cache-context.ts";
 
 const ctx = withCaches({
   ...withScreening(await openContext("interactive")),
-  s3: createImageClient(),
+  s3: createMediaClient(),
   cleaner: createCleanerClient(),
 });
 

@@ -1,8 +1,8 @@
-import type { CleaningRequest } from "../contract/images.ts";
+import type { CleaningRequest } from "../contract/media.ts";
 import { cleanObject } from "../media/processing/clean-object.ts";
-import { createImageClient } from "../media/storage/image-client.ts";
+import { createMediaClient } from "../media/storage/media-client.ts";
 import { instrumented } from "../platform/telemetry.ts";
 
-const ctx = { s3: createImageClient() };
+const ctx = { s3: createMediaClient() };
 
 export const handler = instrumented((request: CleaningRequest) => cleanObject(ctx, request));

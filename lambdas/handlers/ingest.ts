@@ -1,6 +1,6 @@
 import { streamEvent } from "../contract/events.ts";
 import { createCleanerClient } from "../media/storage/cleaner.ts";
-import { createImageClient } from "../media/storage/image-client.ts";
+import { createMediaClient } from "../media/storage/media-client.ts";
 import { withScreening } from "../moderation/screening.ts";
 import { openContext } from "../platform/context.ts";
 import { holdingIfAhead } from "../platform/messaging/held-records.ts";
@@ -12,7 +12,7 @@ import { unpack } from "../writing/ingest/packed-records.ts";
 
 const ctx = withCaches({
   ...withScreening(await openContext("background")),
-  s3: createImageClient(),
+  s3: createMediaClient(),
   cleaner: createCleanerClient(),
 });
 

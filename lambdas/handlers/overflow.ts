@@ -5,7 +5,7 @@ import { publishPosts, relay } from "../background/relay/relay.ts";
 import { postChanged, streamEvent } from "../contract/events.ts";
 import { type HeldRecords, heldRecords, overflowMessage } from "../contract/overflow.ts";
 import { createCleanerClient } from "../media/storage/cleaner.ts";
-import { createImageClient } from "../media/storage/image-client.ts";
+import { createMediaClient } from "../media/storage/media-client.ts";
 import { withScreening } from "../moderation/screening.ts";
 import { openContext } from "../platform/context.ts";
 import { type BatchHandler, handleHeld } from "../platform/messaging/held-records.ts";
@@ -22,7 +22,7 @@ import { unpack } from "../writing/ingest/packed-records.ts";
 
 const context = {
   ...withScreening(withCaches(withPopular(createTrendContext(await openContext("background"))))),
-  s3: createImageClient(),
+  s3: createMediaClient(),
   cleaner: createCleanerClient(),
   stream: new Stream(),
 };

@@ -27,7 +27,7 @@ import {
 import { registerDevice, removeDevice } from "../api/preferences/devices.ts";
 import { getPreferences, updatePreferences } from "../api/preferences/preferences.ts";
 import { createCleanerClient } from "../media/storage/cleaner.ts";
-import { createImageClient } from "../media/storage/image-client.ts";
+import { createMediaClient } from "../media/storage/media-client.ts";
 import { withScreening } from "../moderation/screening.ts";
 import { openContext } from "../platform/context.ts";
 import { httpHandler } from "../platform/http/handler.ts";
@@ -35,7 +35,7 @@ import { withCaches } from "../posts/cache/memory/cache-context.ts";
 
 const ctx = withCaches({
   ...withScreening(await openContext("interactive")),
-  s3: createImageClient(),
+  s3: createMediaClient(),
   cleaner: createCleanerClient(),
 });
 

@@ -15,7 +15,7 @@ import { searchPosts } from "../api/search/search-posts.ts";
 import { hideReply, unhideReply } from "../api/threads/hide-reply.ts";
 import { listAncestors, listReplies } from "../api/threads/list-threads.ts";
 import { createCleanerClient } from "../media/storage/cleaner.ts";
-import { createImageClient } from "../media/storage/image-client.ts";
+import { createMediaClient } from "../media/storage/media-client.ts";
 import { withScreening } from "../moderation/screening.ts";
 import { openContext } from "../platform/context.ts";
 import { httpHandler } from "../platform/http/handler.ts";
@@ -24,7 +24,7 @@ import { withCaches } from "../posts/cache/memory/cache-context.ts";
 
 const ctx = withCaches({
   ...withScreening(await openContext("interactive")),
-  s3: createImageClient(),
+  s3: createMediaClient(),
   cleaner: createCleanerClient(),
   stream: new Stream(),
 });

@@ -1,23 +1,23 @@
-import { evidenceObjects } from "../contract/images.ts";
+import { evidenceObjects } from "../contract/media.ts";
 import type { Destination } from "../media/storage/clean-copies.ts";
-import type { ImageContext } from "../media/storage/image-client.ts";
-import { chargeForStoring } from "../media/storage/image-costs.ts";
-import { type ImagePath, thumbnailOf } from "../media/storage/image-paths.ts";
-import { publishedKey } from "../media/storage/image-store.ts";
+import type { MediaContext } from "../media/storage/media-client.ts";
+import { chargeForStoring } from "../media/storage/media-costs.ts";
+import { type MediaPath, thumbnailOf } from "../media/storage/media-paths.ts";
+import { publishedKey } from "../media/storage/media-store.ts";
 import { copyObject, describeObject, LAST_LANDING_SECONDS, removeObjects } from "../media/storage/objects.ts";
 import { inParallel } from "../platform/batching.ts";
 import { schedule } from "../platform/messaging/tasks.ts";
 import {
   copyKeyOf,
-  imagesOfReport,
-  keepsImages,
+  keepsMedia,
+  mediaOfReport,
   type ReportId,
   type StoredReport,
   statusOf,
 } from "./report.ts";
 import { getReports, markCopied } from "./report-store.ts";
 
-export function destinationOfCopy(report: StoredReport, path: ImagePath): Destination {
+export function destinationOfCopy(report: StoredReport, path: MediaPath): Destination {
   const tag = statusOf(report) === "resolved" ? evidenceObjects.expiringTag : undefined;
   return { to: copyKeyOf(report.id, path), tag };
 }
@@ -27,9 +27,9 @@ export function destinationOfCopy(report: StoredReport, path: ImagePath): Destin
  * its last write, so a resolved report's copy is copied onto itself, with the tag that makes it expire.
  */
 async function keepCopy(
-  ctx: ImageContext,
+  ctx: MediaContext,
   report: StoredReport,
-  path: ImagePath,
+  path: MediaPath,
 ): Promise<{ attempts?: number; bytes: number }> {
   const { to, tag } = destinationOfCopy(report, path);
   const kept = await describeObject(ctx, to);
@@ -41,15 +41,15 @@ async function keepCopy(
 
 /** Gives a report its own copies of the images in its evidence, and has them expire once it is resolved. */
 export async function reconcileEvidence(
-  ctx: ImageContext,
+  ctx: MediaContext,
   { reportId }: { readonly reportId: ReportId },
 ): Promise<void> {
   const [report] = await getReports(ctx, [reportId]);
   if (!report?.subject || (report.subject.hasCopies && statusOf(report) === "open")) return;
-  const paths = imagesOfReport(report);
+  const paths = mediaOfReport(report);
   if (paths.length === 0) return;
-  const objectsOf = (path: ImagePath): ImagePath[] => [path, thumbnailOf(path)];
-  if (!keepsImages(report))
+  const objectsOf = (path: MediaPath): MediaPath[] => [path, thumbnailOf(path)];
+  if (!keepsMedia(report))
     return removeObjects(
       ctx,
       paths.flatMap(objectsOf).map((path) => copyKeyOf(reportId, path)),

@@ -1,8 +1,8 @@
-import type { Image } from "../contract/images.ts";
 import { limits } from "../contract/limits.ts";
+import type { Image } from "../contract/media.ts";
 import { parseJson, stringifyJson } from "../contract/raw-json.ts";
 import { mediaPrefixes } from "../contract/storage.ts";
-import { type ImageOwner, type ImagePath, thumbnailOf } from "../media/storage/image-paths.ts";
+import { type MediaOwner, type MediaPath, thumbnailOf } from "../media/storage/media-paths.ts";
 
 // A report's evidence is a post, a profile or a group as the API showed it, kept as JSON text. An import may bring any
 // object as evidence, so nothing here counts on its shape.
@@ -29,15 +29,15 @@ function fieldsOf(evidence: string): Fields {
 }
 
 /** The image at an address, if it is this owner's. */
-function pathAt(url: unknown, owner: ImageOwner): ImagePath | undefined {
+function pathAt(url: unknown, owner: MediaOwner): MediaPath | undefined {
   const path = IMAGE_ADDRESS.exec(String(url))?.[1];
   return path?.startsWith(`${owner}/`) ? path : undefined;
 }
 
-function imagesAmong(
+function mediaAmong(
   { media, avatar, link }: Fields,
-  owner: ImageOwner,
-): { image: Partial<Record<keyof Image, unknown>>; path: ImagePath }[] {
+  owner: MediaOwner,
+): { image: Partial<Record<keyof Image, unknown>>; path: MediaPath }[] {
   return [media, avatar, Object(link).image].flat().flatMap((each) => {
     const image: Fields = Object(each);
     const path = pathAt(image.url, owner);
@@ -46,13 +46,13 @@ function imagesAmong(
 }
 
 /** The reported post's images, or the avatar of the reported profile or group. */
-export function imagesInEvidence(evidence: string, owner: ImageOwner): ImagePath[] {
-  return imagesAmong(fieldsOf(evidence), owner).map(({ path }) => path);
+export function mediaInEvidence(evidence: string, owner: MediaOwner): MediaPath[] {
+  return mediaAmong(fieldsOf(evidence), owner).map(({ path }) => path);
 }
 
 /** The most bytes that each of those can have. */
-export function largestSizesIn(evidence: string, owner: ImageOwner): number[] {
-  return imagesAmong(fieldsOf(evidence), owner).map(({ image }) =>
+export function largestSizesIn(evidence: string, owner: MediaOwner): number[] {
+  return mediaAmong(fieldsOf(evidence), owner).map(({ image }) =>
     image.type === "video" ? limits.videoBytes : limits.imageBytes,
   );
 }
@@ -60,11 +60,11 @@ export function largestSizesIn(evidence: string, owner: ImageOwner): number[] {
 /** The same evidence, with other addresses for those images and their thumbnails. */
 export function withAddresses(
   evidence: string,
-  owner: ImageOwner,
-  addressOf: (path: ImagePath) => string | null,
+  owner: MediaOwner,
+  addressOf: (path: MediaPath) => string | null,
 ): string {
   const fields = fieldsOf(evidence);
-  const images = imagesAmong(fields, owner);
+  const images = mediaAmong(fields, owner);
   for (const { image, path } of images) {
     image.url = addressOf(path);
     image.thumbnail_url &&= addressOf(thumbnailOf(path));
@@ -74,13 +74,13 @@ export function withAddresses(
 }
 
 /** Equal for two pieces of evidence about one post or user, unless that user changed something between them. */
-export function contentOf(evidence: string, owner: ImageOwner): string {
+export function contentOf(evidence: string, owner: MediaOwner): string {
   const fields = fieldsOf(evidence);
   const [author, link]: [Fields, Fields] = [Object(fields.author), Object(fields.link)];
   return stringifyJson([
     CONTENT_FIELDS.map((name) => [fields[name], author[name]]),
     [link.url, link.title, link.description],
-    imagesAmong(fields, owner).map(({ image, path }) => [path, image.alt]),
+    mediaAmong(fields, owner).map(({ image, path }) => [path, image.alt]),
     pathAt(author.avatar_url, owner),
   ]);
 }

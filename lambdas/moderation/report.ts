@@ -1,19 +1,19 @@
 import type { StoredAccount } from "../accounts/profiles/account.ts";
 import { type GroupId, type PostId, randomToken, type UserKey } from "../contract/ids.ts";
-import { evidenceObjects } from "../contract/images.ts";
 import { limits } from "../contract/limits.ts";
+import { evidenceObjects } from "../contract/media.ts";
 import type { Report } from "../contract/moderation.ts";
 import { rawJson } from "../contract/raw-json.ts";
 import { sortableTime } from "../contract/sortable-time.ts";
 import {
-  type ImagePath,
-  imagePath,
+  type MediaPath,
   mediaIdOf,
+  mediaPath,
   ownerOf,
-  signedImageUrl,
+  signedMediaUrl,
   signedUrlOf,
-} from "../media/storage/image-paths.ts";
-import { contentOf, imagesInEvidence, withAddresses } from "./evidence.ts";
+} from "../media/storage/media-paths.ts";
+import { contentOf, mediaInEvidence, withAddresses } from "./evidence.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -106,16 +106,16 @@ export function isRepeatOf(earlier: StoredReport, report: Omit<StoredReport, "id
   return one === other;
 }
 
-export function imagesOfReport({ subject }: Pick<StoredReport, "subject">): ImagePath[] {
-  return subject ? imagesInEvidence(subject.evidence, subject.key) : [];
+export function mediaOfReport({ subject }: Pick<StoredReport, "subject">): MediaPath[] {
+  return subject ? mediaInEvidence(subject.evidence, subject.key) : [];
 }
 
 /** Where a report keeps its copy of an image or a thumbnail. It lies under the image's owner, whose erasure finds it there. */
-export function copyKeyOf(id: ReportId, path: ImagePath): string {
-  return evidenceObjects.prefix + imagePath(ownerOf(path), id, mediaIdOf(path));
+export function copyKeyOf(id: ReportId, path: MediaPath): string {
+  return evidenceObjects.prefix + mediaPath(ownerOf(path), id, mediaIdOf(path));
 }
 
-export function keepsImages({
+export function keepsMedia({
   resolvedAt = Number.POSITIVE_INFINITY,
 }: Pick<StoredReport, "resolvedAt">): boolean {
   return Date.now() < resolvedAt + limits.evidenceDays * DAY_MS;
@@ -123,8 +123,8 @@ export function keepsImages({
 
 function evidenceOf(report: StoredReport, { evidence, key, hasCopies }: Subject): string {
   return withAddresses(evidence, key, (path) => {
-    if (!keepsImages(report)) return null;
-    return hasCopies ? signedUrlOf(copyKeyOf(report.id, path)) : signedImageUrl(path);
+    if (!keepsMedia(report)) return null;
+    return hasCopies ? signedUrlOf(copyKeyOf(report.id, path)) : signedMediaUrl(path);
   });
 }
 

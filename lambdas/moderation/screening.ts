@@ -7,13 +7,13 @@ import { rawJson } from "../contract/raw-json.ts";
 import type { GroupProfile } from "../groups/group.ts";
 import { type CleanCopy, withCleanCopies } from "../media/storage/clean-copies.ts";
 import type { CleaningContext } from "../media/storage/cleaner.ts";
-import { thumbnailOf } from "../media/storage/image-paths.ts";
-import { publishedKey } from "../media/storage/image-store.ts";
+import { thumbnailOf } from "../media/storage/media-paths.ts";
+import { publishedKey } from "../media/storage/media-store.ts";
 import { env } from "../platform/config.ts";
 import type { Context } from "../platform/context.ts";
 import { Problem } from "../platform/errors.ts";
-import { withCleanAttachments } from "../posts/store/attach-images.ts";
-import { attachmentsOf, imagesOf } from "../posts/store/attachments.ts";
+import { withCleanAttachments } from "../posts/store/attach-media.ts";
+import { attachmentsOf, mediaOf } from "../posts/store/attachments.ts";
 import type { WrittenPost } from "../posts/store/post.ts";
 import { type NewPost, settingsOf } from "../posts/store/post.ts";
 import { extrasOf, textFieldsOf } from "../posts/store/post-body.ts";
@@ -137,7 +137,7 @@ export async function screenEdit(
   const newlyDescribed = edit.images?.filter((image) => !post.images?.some((old) => old?.alt === image?.alt));
   await refuseBlockedWordsIn(ctx, { ...edit, images: newlyDescribed });
   const edited = { ...post, ...edit };
-  const held = imagesOf(post);
+  const held = mediaOf(post);
   const images = attachmentsOf(edited).map(({ mediaId, path, details }) => {
     const copy = held.includes(path) ? undefined : copies.find((each) => each.mediaId === mediaId);
     return { key: copy?.key ?? publishedKey(path), alt: details?.alt, video: details?.video };

@@ -1,7 +1,7 @@
 import type { Card, Profile } from "../accounts/profiles/account.ts";
 import type { GroupCard } from "../contract/audiences.ts";
 import { createdAtOf, groupOf, kindOf } from "../contract/ids.ts";
-import type { Image, ImageDetails } from "../contract/images.ts";
+import type { Image, MediaDetails } from "../contract/media.ts";
 import { type Notification, notificationLimits } from "../contract/notifications.ts";
 import type { ListedUser, User, UserCard } from "../contract/people.ts";
 import type { Post } from "../contract/posts.ts";
@@ -10,12 +10,12 @@ import { asOneLine, isBlank } from "../contract/visible-text.ts";
 import { isBookmarked } from "../engagement/reactions/bookmark-store.ts";
 import {
   hasThumbnail,
-  type ImagePath,
-  imageUrl,
+  type MediaPath,
   mediaIdOf,
-  signedImageUrl,
+  mediaUrl,
+  signedMediaUrl,
   thumbnailOf,
-} from "../media/storage/image-paths.ts";
+} from "../media/storage/media-paths.ts";
 import { attachmentsOf } from "../posts/store/attachments.ts";
 import { isPublic, settingsOf } from "../posts/store/post.ts";
 import { extrasOf } from "../posts/store/post-body.ts";
@@ -37,11 +37,11 @@ function cardFor({ userId, name, handle, avatar }: Card): UserCard {
     user_id: userId,
     name: shownNameOf({ userId, name }),
     handle: handle ?? null,
-    avatar_url: avatar ? imageUrl(avatar) : null,
+    avatar_url: avatar ? mediaUrl(avatar) : null,
   };
 }
 
-function imageFor(path: ImagePath, details: ImageDetails | null | undefined, urlOf = imageUrl): Image {
+function mediaFor(path: MediaPath, details: MediaDetails | null | undefined, urlOf = mediaUrl): Image {
   return {
     media_id: mediaIdOf(path),
     type: details?.video ? "video" : "image",
@@ -55,7 +55,7 @@ function imageFor(path: ImagePath, details: ImageDetails | null | undefined, url
 }
 
 export function presentGroupCard({ item: { group } }: VisibleGroup): GroupCard {
-  const urlOf = group.access === "secret" ? signedImageUrl : imageUrl;
+  const urlOf = group.access === "secret" ? signedMediaUrl : mediaUrl;
   return { group_id: group.id, name: group.name, avatar_url: group.avatar ? urlOf(group.avatar) : null };
 }
 
@@ -73,7 +73,7 @@ export function presentPost(visible: VisiblePost): Post {
   // Images are served by the post's own copy of its audience, which lags the accounts. So check both.
   const isSigned = !isPublic(post) || restricted || relationships.has("operator");
   const media = attachmentsOf(post).map(({ path, details }) =>
-    imageFor(path, details, isSigned ? signedImageUrl : imageUrl),
+    mediaFor(path, details, isSigned ? signedMediaUrl : mediaUrl),
   );
   const linkImage = post.link?.mediaId ? media.pop() : undefined;
   const { content_warning, link } = extrasOf(post);
@@ -130,8 +130,8 @@ export function presentProfileFields({
   const shown: Card & Profile =
     suspended && !item.relationships.has("operator") ? { userId, handle } : item.account;
   // A suspended account's avatar is served only by a signed URL.
-  const urlOf = suspended ? signedImageUrl : imageUrl;
-  const avatar = shown.avatar ? imageFor(shown.avatar, shown.avatarDetails, urlOf) : null;
+  const urlOf = suspended ? signedMediaUrl : mediaUrl;
+  const avatar = shown.avatar ? mediaFor(shown.avatar, shown.avatarDetails, urlOf) : null;
   return {
     ...cardFor(shown),
     avatar_url: avatar?.url ?? null,

@@ -13,7 +13,7 @@ import { mutingOf } from "../accounts/profiles/muting.ts";
 import type { QueuedEvent } from "../contract/domain-events.ts";
 import { draftEvent, type PendingEvent } from "../contract/outbox.ts";
 import { forgetReader } from "../feed/home/view-store.ts";
-import { someObjectsOf } from "../media/storage/image-store.ts";
+import { someObjectsOf } from "../media/storage/media-store.ts";
 import { removeObjects } from "../media/storage/objects.ts";
 import { suspensionKeys, suspensionRows } from "../moderation/suspension-store.ts";
 import { derivedRow } from "./derived-row.ts";

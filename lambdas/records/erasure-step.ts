@@ -1,7 +1,7 @@
 import type { StoredAccount } from "../accounts/profiles/account.ts";
 import { eraseUserRows } from "../accounts/profiles/user-rows.ts";
 import type { UserKey } from "../contract/ids.ts";
-import type { ImageContext } from "../media/storage/image-client.ts";
+import type { MediaContext } from "../media/storage/media-client.ts";
 import type { Key, Range } from "../platform/dynamodb/expressions.ts";
 import type { Page } from "../platform/dynamodb/table.ts";
 
@@ -11,11 +11,11 @@ const PAGE = 200;
 type Erase = (account: StoredAccount) => Promise<string | undefined>;
 
 /** Reads one page of a user's records of one kind. Returns undefined if none is left. */
-export type ErasureStep = (ctx: ImageContext, user: UserKey, after?: string) => Promise<Erase | undefined>;
+export type ErasureStep = (ctx: MediaContext, user: UserKey, after?: string) => Promise<Erase | undefined>;
 
 interface Paging<Found> {
-  list(ctx: ImageContext, user: UserKey, page: { after?: string; limit: number }): Promise<Page<Found>>;
-  erase(ctx: ImageContext, found: Found[], account: StoredAccount): Promise<unknown>;
+  list(ctx: MediaContext, user: UserKey, page: { after?: string; limit: number }): Promise<Page<Found>>;
+  erase(ctx: MediaContext, found: Found[], account: StoredAccount): Promise<unknown>;
 }
 
 export function pageByPage<Found>({ list, erase }: Paging<Found>): ErasureStep {
@@ -28,7 +28,7 @@ export function pageByPage<Found>({ list, erase }: Paging<Found>): ErasureStep {
 
 /** Deletes what it reads, and reads from the top again until nothing is left. */
 export function untilEmpty<Found>(
-  list: (ctx: ImageContext, user: UserKey, limit: number) => Promise<Found[]>,
+  list: (ctx: MediaContext, user: UserKey, limit: number) => Promise<Found[]>,
   erase: Paging<Found>["erase"],
 ): ErasureStep {
   return pageByPage({

@@ -21,8 +21,8 @@ import {
 import { ensureOwner } from "../groups/ownership.ts";
 import { changeMembership } from "../groups/reconcile-membership.ts";
 import { isMember } from "../groups/roles.ts";
-import { holderOf, type ImagePath, mediaIdOf } from "../media/storage/image-paths.ts";
-import { publishedKey } from "../media/storage/image-store.ts";
+import { holderOf, type MediaPath, mediaIdOf } from "../media/storage/media-paths.ts";
+import { publishedKey } from "../media/storage/media-store.ts";
 import { inParallel } from "../platform/batching.ts";
 import type { Context } from "../platform/context.ts";
 import type { Key } from "../platform/dynamodb/expressions.ts";
@@ -35,9 +35,9 @@ import {
   flag,
   groupIdOf,
   groupReference,
-  type ImageLine,
   isoIfKnown,
   keyOfUser,
+  type MediaLine,
   type Only,
   oneOf,
   pastTime,
@@ -67,7 +67,7 @@ function avatarOf({
   group_id,
   avatar,
   deleted,
-}: GroupLine): { path: ImagePath; image: ImageLine } | undefined {
+}: GroupLine): { path: MediaPath; image: MediaLine } | undefined {
   return avatar && !deleted ? { path: pathOfAvatar(groupIdOf(group_id), avatar), image: avatar } : undefined;
 }
 
@@ -78,7 +78,7 @@ async function addGroup(line: GroupLine, importer: Importer): Promise<boolean> {
   const avatar = avatarOf(line);
   const tag = access === "secret" ? withheldTag : undefined;
   const isPlaced =
-    avatar && (await importer.placeImage(avatar.path, avatar.image, { to: publishedKey(avatar.path), tag }));
+    avatar && (await importer.placeMedia(avatar.path, avatar.image, { to: publishedKey(avatar.path), tag }));
   return insertGroup(importer.ctx, {
     id,
     revision: 1,
@@ -124,7 +124,7 @@ export const groupFile = transferFile({
     const twin = check.takesId(id);
     if (twin) check.refuse(`is the same group as line ${twin.line}`);
     const avatar = avatarOf(line);
-    if (avatar) check.namesImage(avatar.path, "avatar.file", { file: avatar.image.file });
+    if (avatar) check.namesMedia(avatar.path, "avatar.file", { file: avatar.image.file });
   },
 
   async write(lines, importer) {

@@ -10,8 +10,8 @@ import { editReviewsOf, notificationReviewsOf } from "../engagement/notification
 import { rootReplyRowsOf } from "../engagement/threads/root-reply-store.ts";
 import { rowsToChange } from "../platform/dynamodb/derived-rows.ts";
 import { groupRowsOf } from "../posts/groups/group-post-store.ts";
-import { withholdsImages } from "../posts/store/attach-images.ts";
-import { attachedIdsOf, imagesLeftOutOf, imagesOf } from "../posts/store/attachments.ts";
+import { withholdsMedia } from "../posts/store/attach-media.ts";
+import { attachedIdsOf, mediaLeftOutOf, mediaOf } from "../posts/store/attachments.ts";
 import { mentionRowsOf } from "../posts/store/mention-store.ts";
 import { isLive, type StoredPost, type WrittenPost } from "../posts/store/post.ts";
 import { countsInTrends, postChangedOf } from "../posts/store/post-changed.ts";
@@ -33,7 +33,7 @@ function imageAccessEvents(post: StoredPost): QueuedEvent[] {
 }
 
 function detachmentEvents(previous: WrittenPost, post: StoredPost): QueuedEvent[] {
-  const paths = imagesLeftOutOf(post, imagesOf(previous));
+  const paths = mediaLeftOutOf(post, mediaOf(previous));
   return paths.length > 0 ? [{ type: "images.detached", paths }] : [];
 }
 
@@ -45,7 +45,7 @@ function creationEvents(post: StoredPost, at: number): DomainEvent[] {
   return [
     postChangedOf(post, "created", { at }),
     ...links,
-    ...(withholdsImages(post) ? imageAccessEvents(post) : []),
+    ...(withholdsMedia(post) ? imageAccessEvents(post) : []),
   ];
 }
 
@@ -88,8 +88,8 @@ function revisionEvents(previous: WrittenPost, post: WrittenPost, at: number): D
   if (differs("restrictedByRoot") && rootReplyRowsOf(previous).length > 0)
     events.push(...rowChecks("root-reply", rowsToChange([], rootReplyRowsOf(post))));
   // The post's audience may have changed between an edit's copying of an image and its write.
-  const hasNewImages = imagesLeftOutOf(previous, imagesOf(post)).length > 0;
-  if (hasNewImages || withholdsImages(post) !== withholdsImages(previous))
+  const hasNewMedia = mediaLeftOutOf(previous, mediaOf(post)).length > 0;
+  if (hasNewMedia || withholdsMedia(post) !== withholdsMedia(previous))
     events.push(...imageAccessEvents(post));
   events.push(...editReviewsOf(previous, post));
   return [...events, ...detachmentEvents(previous, post), ...audienceEvents(post, differs)];

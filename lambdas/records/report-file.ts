@@ -6,21 +6,21 @@ import { digest, userKeyOf } from "../contract/ids.ts";
 import { limits } from "../contract/limits.ts";
 import { type CustomData, stringifyJson } from "../contract/raw-json.ts";
 import {
-  type ImageOwner,
-  type ImagePath,
-  imagePath,
+  type MediaOwner,
+  type MediaPath,
   mediaIdOf,
+  mediaPath,
   thumbnailOf,
-} from "../media/storage/image-paths.ts";
-import { imagesInEvidence } from "../moderation/evidence.ts";
+} from "../media/storage/media-paths.ts";
+import { mediaInEvidence } from "../moderation/evidence.ts";
 import { destinationOfCopy } from "../moderation/evidence-copies.ts";
 import type { Subject } from "../moderation/report.ts";
 import {
   asParty,
   copyKeyOf,
   ERASED_REASON,
-  imagesOfReport,
-  keepsImages,
+  keepsMedia,
+  mediaOfReport,
   newReportId,
   type Party,
   REPORT_ID_PATTERN,
@@ -37,9 +37,9 @@ import {
   customOf,
   groupIdOf,
   groupReference,
-  type ImageLine,
   iso,
   isoIfKnown,
+  type MediaLine,
   mediaLine,
   type Only,
   pastTime,
@@ -52,7 +52,7 @@ import { type Exporter, type FindAccount, type Importer, transferFile } from "./
 const EVIDENCE_BYTES = 64 * 1024;
 
 /** A post's media, and its link's image. */
-const MAX_COPIES = limits.imagesPerPost + 1;
+const MAX_COPIES = limits.mediaPerPost + 1;
 
 const evidence = z.custom<CustomData>((value) => {
   const json = stringifyJson(value);
@@ -102,9 +102,9 @@ async function unlessErased<Side extends Party | Subject>(
 }
 
 /** Where a report has no copies yet, the stack that imports it makes them from the post or the avatar. */
-async function saveCopies(report: StoredReport, exporter: Exporter): Promise<ImageLine[] | undefined> {
-  const lines: ImageLine[] = [];
-  for (const path of keepsImages(report) ? imagesOfReport(report) : []) {
+async function saveCopies(report: StoredReport, exporter: Exporter): Promise<MediaLine[] | undefined> {
+  const lines: MediaLine[] = [];
+  for (const path of keepsMedia(report) ? mediaOfReport(report) : []) {
     const key = copyKeyOf(report.id, path);
     const file = await exporter.saveObject(key);
     const poster = file?.endsWith(".mp4") ? await exporter.saveObject(thumbnailOf(key)) : undefined;
@@ -117,15 +117,15 @@ function reportIdOf({ report_id: name, created_at }: ReportLine): ReportId {
   return REPORT_ID_PATTERN.test(name) ? name : newReportId(created_at, digest(name, 12));
 }
 
-function ownerOfEvidence({ user_id, group_id }: ReportLine): ImageOwner {
+function ownerOfEvidence({ user_id, group_id }: ReportLine): MediaOwner {
   return group_id ? groupIdOf(group_id) : userKeyOf(user_id ?? "");
 }
 
 /** They are checked and cleaned like any other image, with the report as their holder. */
-function copiesIn(line: ReportLine): { path: ImagePath; image: ImageLine }[] {
+function copiesIn(line: ReportLine): { path: MediaPath; image: MediaLine }[] {
   const owner = ownerOfEvidence(line);
-  const images = keepsImages({ resolvedAt: line.resolved_at ?? undefined }) ? (line.images ?? []) : [];
-  return images.map((image) => ({ path: imagePath(owner, reportIdOf(line), image.media_id ?? ""), image }));
+  const images = keepsMedia({ resolvedAt: line.resolved_at ?? undefined }) ? (line.images ?? []) : [];
+  return images.map((image) => ({ path: mediaPath(owner, reportIdOf(line), image.media_id ?? ""), image }));
 }
 
 const partyOf = ({ key, userId, revision }: Account): Party => ({ key, userId, revision });
@@ -172,16 +172,14 @@ export const reportFile = transferFile({
   },
 
   check(line, check) {
-    const shown = imagesInEvidence(stringifyJson(line.evidence ?? null), ownerOfEvidence(line)).map(
-      mediaIdOf,
-    );
+    const shown = mediaInEvidence(stringifyJson(line.evidence ?? null), ownerOfEvidence(line)).map(mediaIdOf);
     for (const [n, { path, image }] of copiesIn(line).entries()) {
       const files = {
         file: image.file,
         poster: image.poster ?? undefined,
         acceptsVideo: Boolean(line.post_id),
       };
-      if (shown.includes(mediaIdOf(path))) check.namesImage(path, `images.${n}.file`, files);
+      if (shown.includes(mediaIdOf(path))) check.namesMedia(path, `images.${n}.file`, files);
       else check.refuse(`images.${n}.media_id names no image of the evidence`);
     }
     check.namesUser(line.reporter_id);
@@ -202,7 +200,7 @@ export const reportFile = transferFile({
     }));
     const outcomes = await addMissing(ctx.core, wanted, async ({ line, report, ...key }) => {
       for (const { path, image } of report.subject ? copiesIn(line) : [])
-        await importer.placeImage(path, image, destinationOfCopy(report, path));
+        await importer.placeMedia(path, image, destinationOfCopy(report, path));
       return ctx.core.put({ ...key, kind: "report", ...report }, isAbsent);
     });
     // These keep a reporter from repeating an open report.

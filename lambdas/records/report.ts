@@ -1,6 +1,6 @@
 import type { ReportStatus } from "../contract/moderation.ts";
 import { draftEvent } from "../contract/outbox.ts";
-import { imagesOfReport, type StoredReport, statusOf } from "../moderation/report.ts";
+import { mediaOfReport, type StoredReport, statusOf } from "../moderation/report.ts";
 import {
   getReports,
   listReportIds,
@@ -23,7 +23,7 @@ type ReportItem = Key & StoredReport;
 
 /** A report keeps copies of the images in its evidence, until some time after it is resolved. */
 function statusOfCopies(report: StoredReport | undefined): ReportStatus | undefined {
-  return report && imagesOfReport(report).length > 0 ? statusOf(report) : undefined;
+  return report && mediaOfReport(report).length > 0 ? statusOf(report) : undefined;
 }
 
 /** The evidence is another user's words, which they may have deleted since. */

@@ -4,21 +4,21 @@ import { randomToken } from "../contract/ids.ts";
 import type { PostEdit } from "../contract/posts.ts";
 import type { CleanCopy } from "../media/storage/clean-copies.ts";
 import { detailsOf } from "../media/storage/clean-copies.ts";
-import { imagePath } from "../media/storage/image-paths.ts";
-import { publishImages } from "../media/storage/image-store.ts";
+import { mediaPath } from "../media/storage/media-paths.ts";
+import { publishMedia } from "../media/storage/media-store.ts";
 import { screenEdit } from "../moderation/screening.ts";
 import type { Context } from "../platform/context.ts";
 import { Problem } from "../platform/errors.ts";
 import { schedule } from "../platform/messaging/tasks.ts";
-import { withCleanAttachments, withholdsImages } from "../posts/store/attach-images.ts";
-import { attachedIdsOf, holderFor, imagesLeftOutOf } from "../posts/store/attachments.ts";
+import { withCleanAttachments, withholdsMedia } from "../posts/store/attach-media.ts";
+import { attachedIdsOf, holderFor, mediaLeftOutOf } from "../posts/store/attachments.ts";
 import { mentionFieldsAfterEdit } from "../posts/store/dropped-mentions.ts";
 import { findMentionsAgain } from "../posts/store/mentions.ts";
 import type { StoredPost, WrittenPost } from "../posts/store/post.ts";
 import { type Edit, editBody } from "../posts/store/post-store.ts";
 import { threadSettingsOf } from "../reading/reply-rule.ts";
 import type { PostFacts } from "../reading/visibility.ts";
-import { contentChangesOf, imageChangesOf, settingChangesOf } from "./edit-changes.ts";
+import { contentChangesOf, mediaChangesOf, settingChangesOf } from "./edit-changes.ts";
 import type { PublishingContext } from "./prepare-post.ts";
 
 /** How many other edits of the same post one may lose to. */
@@ -42,7 +42,7 @@ async function changesOf(
   return {
     ...settingChangesOf(facts, edit),
     ...content,
-    ...imageChangesOf(post, content, edit, added),
+    ...mediaChangesOf(post, content, edit, added),
     ...(content.text !== undefined &&
       mentionFieldsAfterEdit(post, await findMentionsAgain(ctx, post, content.text))),
   };
@@ -68,9 +68,9 @@ async function storeEdit(
     if (round === 0) {
       const [holder, isWithheld] = [
         holderFor(post.id, uploads.slot),
-        withholdsImages({ ...post, ...changes }),
+        withholdsMedia({ ...post, ...changes }),
       ];
-      await publishImages(ctx, uploads.copies, { owner: author.key, holder, field: "media_ids", isWithheld });
+      await publishMedia(ctx, uploads.copies, { owner: author.key, holder, field: "media_ids", isWithheld });
     }
     post = await editBody(ctx, post, changes);
   }
@@ -93,8 +93,8 @@ export function applyEdit(
       const slot = randomToken(8);
       const edited = await storeEdit(ctx, author, found, edit, { copies, slot });
       // A deletion, or a retry of the same edit, may have come first.
-      const published = copies.map(({ mediaId }) => imagePath(author.key, holderFor(post.id, slot), mediaId));
-      const paths = imagesLeftOutOf(edited, published);
+      const published = copies.map(({ mediaId }) => mediaPath(author.key, holderFor(post.id, slot), mediaId));
+      const paths = mediaLeftOutOf(edited, published);
       if (paths.length > 0) await schedule(ctx, [{ type: "images.detached", paths }]);
       return edited;
     },

@@ -7,7 +7,7 @@ import { invalidMedia, secondVideo } from "../media/storage/clean-copies.ts";
 import { Problem } from "../platform/errors.ts";
 import { attachedIdsOf, attachmentsOf } from "../posts/store/attachments.ts";
 import {
-  type AttachedImage,
+  type AttachedMedia,
   settingsOf,
   storedReplyPolicy,
   storedVisibility,
@@ -88,11 +88,11 @@ export function contentChangesOf(post: WrittenPost, edit: PostEdit): Edit {
 }
 
 /** The change to the details of a post's images. `added` has those of the edit's uploads, by media id. */
-export function imageChangesOf(
+export function mediaChangesOf(
   post: WrittenPost,
   content: Edit,
   { alt = {} }: PostEdit,
-  added: ReadonlyMap<string, AttachedImage>,
+  added: ReadonlyMap<string, AttachedMedia>,
 ): Edit {
   const ids = attachedIdsOf({ ...post, ...content });
   const stranger = Object.keys(alt).find((id) => !ids.includes(id));

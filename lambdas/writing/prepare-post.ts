@@ -1,12 +1,12 @@
 import type { Account } from "../accounts/profiles/account.ts";
 import type { PostId } from "../contract/ids.ts";
 import type { CleaningContext } from "../media/storage/cleaner.ts";
-import { imagePath } from "../media/storage/image-paths.ts";
-import { publishedKey } from "../media/storage/image-store.ts";
+import { mediaPath } from "../media/storage/media-paths.ts";
+import { publishedKey } from "../media/storage/media-store.ts";
 import type { ScreeningContext } from "../moderation/screening.ts";
 import { screenPost } from "../moderation/screening.ts";
 import type { CacheContext } from "../posts/cache/memory/cache-context.ts";
-import { withCleanAttachments, withImagesAttached } from "../posts/store/attach-images.ts";
+import { withCleanAttachments, withMediaAttached } from "../posts/store/attach-media.ts";
 import type { NewPost, Root, WrittenPost } from "../posts/store/post.ts";
 import { draftFor } from "./draft.ts";
 
@@ -23,7 +23,7 @@ export function preparePost(
   takeId: () => Promise<PostId>,
 ): Promise<WrittenPost> {
   return screenPost(ctx, author, body, async (images) =>
-    withImagesAttached(ctx, await draftFor(ctx, await takeId(), author, body), images),
+    withMediaAttached(ctx, await draftFor(ctx, await takeId(), author, body), images),
   );
 }
 
@@ -39,8 +39,8 @@ export async function prepareQueuedPost(
   root: Root | undefined,
 ): Promise<WrittenPost> {
   const draft = await draftFor(ctx, id, author, body, root);
-  const sourceOf = (mediaId: string): string => publishedKey(imagePath(author.key, id, mediaId));
+  const sourceOf = (mediaId: string): string => publishedKey(mediaPath(author.key, id, mediaId));
   return withCleanAttachments(ctx, { owner: author.key, body, sourceOf }, (images) =>
-    withImagesAttached(ctx, draft, images),
+    withMediaAttached(ctx, draft, images),
   );
 }

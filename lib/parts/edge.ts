@@ -22,7 +22,7 @@ import type { Access } from "../blocks/access.ts";
 import { exempt } from "../blocks/exempt.ts";
 import { uniqueName } from "../blocks/unique-name.ts";
 import type { Gateway } from "./gateway.ts";
-import { allowImageReads, imageBehaviors } from "./image-delivery.ts";
+import { allowMediaReads, mediaBehaviors } from "./media-delivery.ts";
 import { publicBehaviors } from "./public-behaviors.ts";
 import type { Stores } from "./stores.ts";
 
@@ -71,7 +71,7 @@ export class Edge extends Construct {
       errorResponses: UNCACHED_ERRORS.map((httpStatus) => ({ httpStatus, ttl: Duration.seconds(0) })),
       defaultBehavior: api,
       additionalBehaviors: {
-        ...imageBehaviors(this, media.bucket, secret),
+        ...mediaBehaviors(this, media.bucket, secret),
         ...(config.privateTrending ? {} : { [routes.getTrending.path]: this.trending(api) }),
         ...(config.publicReads ? publicBehaviors(this, this.anonymous(api, "public")) : {}),
       },
@@ -86,7 +86,7 @@ export class Edge extends Construct {
         ? {}
         : { CFR4: "CloudFront's own name allows no choice. domainName sets TLS 1.2." }),
     });
-    allowImageReads(media.bucket, this.distribution.distributionArn);
+    allowMediaReads(media.bucket, this.distribution.distributionArn);
 
     this.url = `https://${config.domainName ?? this.distribution.distributionDomainName}`;
     this.publicUrl = { env: "publicUrl", value: this.url, grants: [] };

@@ -1,8 +1,8 @@
 import { Duration } from "aws-cdk-lib";
 import { type Bucket, HttpMethods } from "aws-cdk-lib/aws-s3";
 import { Construct } from "constructs";
-import { evidenceObjects, QUARANTINE_PREFIX } from "../../lambdas/contract/images.ts";
 import { limits } from "../../lambdas/contract/limits.ts";
+import { evidenceObjects, QUARANTINE_PREFIX } from "../../lambdas/contract/media.ts";
 import { mediaPrefixes } from "../../lambdas/contract/storage.ts";
 import type { Access } from "../blocks/access.ts";
 import type { PartProps } from "../blocks/part.ts";

@@ -1,4 +1,4 @@
-import { SIGNED_PATH } from "../../lambdas/contract/images.ts";
+import { SIGNED_PATH } from "../../lambdas/contract/media.ts";
 
 /**
  * The CloudFront Function that checks signed URLs. It runs before the cache, and rewrites a valid URL to its object's

@@ -1,6 +1,6 @@
 import { type EnvKey, envNames } from "../../lambdas/contract/env.ts";
 import type { CleaningContext } from "../../lambdas/media/storage/cleaner.ts";
-import type { ImageContext } from "../../lambdas/media/storage/image-client.ts";
+import type { MediaContext } from "../../lambdas/media/storage/media-client.ts";
 import { StoredFormat } from "../../lambdas/platform/dynamodb/stored-format.ts";
 import { Table } from "../../lambdas/platform/dynamodb/table.ts";
 import { Queues } from "../../lambdas/platform/messaging/queues.ts";
@@ -24,7 +24,7 @@ export function resourcesOf(target: Target): Resources {
  * A context in which a command runs the stores' own code, with the operator's credentials. That code finds
  * its resources in the environment, so a process works on one stack at a time.
  */
-export function operatorContext({ dynamodb, s3, sqs }: StorageClients, resources: Resources): ImageContext {
+export function operatorContext({ dynamodb, s3, sqs }: StorageClients, resources: Resources): MediaContext {
   for (const [key, name] of Object.entries(envNames)) process.env[name] = resources[key as EnvKey] ?? "";
   const core = new Table(dynamodb, "coreTable");
   return {

@@ -2,8 +2,8 @@ import { ListObjectsV2Command, S3Client } from "@aws-sdk/client-s3";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { userKeyOf } from "../../lambdas/contract/ids.ts";
-import { ACCEPTED_IN_A_POST } from "../../lambdas/contract/images.ts";
 import { limits } from "../../lambdas/contract/limits.ts";
+import { ACCEPTED_IN_A_POST } from "../../lambdas/contract/media.ts";
 import {
   blackPng,
   bytesAt,

@@ -1,6 +1,6 @@
 import { GetObjectTaggingCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { userKeyOf } from "../../lambdas/contract/ids.ts";
-import { createImageClient } from "../../lambdas/media/storage/image-client.ts";
+import { createMediaClient } from "../../lambdas/media/storage/media-client.ts";
 import { listObjects } from "../../lambdas/media/storage/objects.ts";
 import { env } from "../../lambdas/platform/config.ts";
 import { GIF } from "../flows/steps.ts";
@@ -8,7 +8,7 @@ import { GIF } from "../flows/steps.ts";
 // The media bucket of an in-process pipeline.
 
 let client;
-const s3 = () => (client ??= createImageClient());
+const s3 = () => (client ??= createMediaClient());
 
 export const inBucket = (Command, input) => s3().send(new Command({ Bucket: env("mediaBucket"), ...input }));
 export const put = (Key, Body) => inBucket(PutObjectCommand, { Key, Body });

@@ -225,7 +225,7 @@ describe("bad images", () => {
       "huge",
     );
     const folder = folderOf(scratch, { posts, empty: "", huge: "", "dot.gif": GIF });
-    await truncate(join(folder, "huge"), limits.importedImageBytes + 1);
+    await truncate(join(folder, "huge"), limits.importedFileBytes + 1);
     const error = await importFolder(stack, folder).catch(({ message }) => message);
     expect(error.split("\n").slice(1)).toEqual([
       '  posts.jsonl, line 1: media.1.file "lost.jpg" is no file in the folder',

@@ -1,5 +1,5 @@
 import { type UserKey, userKeyOf } from "../../contract/ids.ts";
-import type { ImagePath } from "../../media/storage/image-paths.ts";
+import type { MediaPath } from "../../media/storage/media-paths.ts";
 import { inParallel } from "../../platform/batching.ts";
 import type { Context } from "../../platform/context.ts";
 import {
@@ -85,7 +85,7 @@ function concernsPosts(change: Profile): boolean {
 }
 
 /** A replaced avatar's image is removed, so a repeated call must not bring its path back. */
-function avatarIsOneOf(seen: ImagePath | undefined, wanted: ImagePath): Condition {
+function avatarIsOneOf(seen: MediaPath | undefined, wanted: MediaPath): Condition {
   return seen
     ? when`#avatar IN (${seen}, ${wanted})`
     : when`attribute_not_exists(#avatar) OR #avatar = ${wanted}`;
@@ -123,7 +123,7 @@ export async function reviseProfile(
 export function setAvatarDetails(
   ctx: Context,
   key: UserKey,
-  avatar: ImagePath,
+  avatar: MediaPath,
   avatarDetails: Profile["avatarDetails"],
 ): Promise<boolean> {
   return ctx.core

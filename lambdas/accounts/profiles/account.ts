@@ -1,6 +1,6 @@
 import type { UserKey } from "../../contract/ids.ts";
-import type { ImageDetails } from "../../contract/images.ts";
-import type { ImagePath } from "../../media/storage/image-paths.ts";
+import type { MediaDetails } from "../../contract/media.ts";
+import type { MediaPath } from "../../media/storage/media-paths.ts";
 import { Problem } from "../../platform/errors.ts";
 import type { Muting } from "./muting.ts";
 
@@ -9,13 +9,13 @@ export interface Card {
   readonly userId: string;
   readonly name?: string;
   readonly handle?: string;
-  readonly avatar?: ImagePath;
+  readonly avatar?: MediaPath;
 }
 
 /** The fields that a user can edit. */
 export interface Profile extends Omit<Card, "userId"> {
   /** It may be absent for an avatar that has not been processed yet. */
-  readonly avatarDetails?: ImageDetails;
+  readonly avatarDetails?: MediaDetails;
   readonly bio?: string;
   /** As JSON text. */
   readonly custom?: string;

@@ -9,8 +9,8 @@ import { stringifyJson } from "../../contract/raw-json.ts";
 import { routes } from "../../contract/routes.ts";
 import type { CleanCopy } from "../../media/storage/clean-copies.ts";
 import type { CleaningContext } from "../../media/storage/cleaner.ts";
-import { imagePath, newAvatarOf } from "../../media/storage/image-paths.ts";
-import { publishImages } from "../../media/storage/image-store.ts";
+import { mediaPath, newAvatarOf } from "../../media/storage/media-paths.ts";
+import { publishMedia } from "../../media/storage/media-store.ts";
 import { type ScreeningContext, screenProfile } from "../../moderation/screening.ts";
 import { Problem } from "../../platform/errors.ts";
 import type { Caller } from "../../platform/http/caller.ts";
@@ -30,8 +30,8 @@ async function publishAvatar(
 ): Promise<AvatarChange> {
   const holder = `avatar_${randomToken(8)}`;
   const placement = { owner, holder, field: "avatar_media_id", isWithheld: false };
-  const [avatarDetails] = await publishImages(ctx, [copy], placement);
-  return { avatar: imagePath(owner, holder, copy.mediaId), avatarDetails };
+  const [avatarDetails] = await publishMedia(ctx, [copy], placement);
+  return { avatar: mediaPath(owner, holder, copy.mediaId), avatarDetails };
 }
 
 /** Removing an image removes its upload too, so wait: the user may retry the same upload with another handle. */

@@ -18,7 +18,7 @@ import { finishFounding } from "../../groups/ownership.ts";
 import { requireRank } from "../../groups/roles.ts";
 import type { CleanCopy } from "../../media/storage/clean-copies.ts";
 import type { CleaningContext } from "../../media/storage/cleaner.ts";
-import { newAvatarOf } from "../../media/storage/image-paths.ts";
+import { newAvatarOf } from "../../media/storage/media-paths.ts";
 import { type ScreeningContext, screenGroup } from "../../moderation/screening.ts";
 import { Problem } from "../../platform/errors.ts";
 import type { Request } from "../../platform/http/endpoint.ts";

@@ -14,7 +14,7 @@ import type { StreamContext } from "../../platform/messaging/stream.ts";
 import { recordMetric } from "../../platform/telemetry.ts";
 import { chargeForGroupChange } from "../../posts/groups/group-costs.ts";
 import { addToGroupTimelines } from "../../posts/groups/group-post-store.ts";
-import { recheckImages } from "../../posts/store/attach-images.ts";
+import { recheckMedia } from "../../posts/store/attach-media.ts";
 import { type Claim, idempotencyKeyClaim, submittedIdClaim } from "../../posts/store/claim-store.ts";
 import { draftPost, isLive, type NewPost, type WrittenPost } from "../../posts/store/post.ts";
 import { bodyOf } from "../../posts/store/post-body.ts";
@@ -62,7 +62,7 @@ async function queueOnStream(
 /** Returns false if the table is throttling. It counts as success if a concurrent retry stored the post first. */
 async function tryInsert(ctx: Context, draft: WrittenPost): Promise<boolean> {
   try {
-    if (!(await insertPost(ctx, draft))) await recheckImages(ctx, draft);
+    if (!(await insertPost(ctx, draft))) await recheckMedia(ctx, draft);
     return true;
   } catch (error) {
     if (isOverload(error)) return false;

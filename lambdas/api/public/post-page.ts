@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { type Image, VIDEO_TYPE } from "../../contract/images.ts";
+import { type Image, VIDEO_TYPE } from "../../contract/media.ts";
 import type { UserCard } from "../../contract/people.ts";
 import type { Post } from "../../contract/posts.ts";
 import { POST_PAGE_PATH } from "../../contract/routes/public.ts";
@@ -90,7 +90,7 @@ function videoOf({ url, thumbnail_url, width, height, alt }: Image): Markup {
   return html`<video src="${url}" width="${width}" height="${height}" ${start} controls playsinline aria-label="${label}"></video>`;
 }
 
-function imagesOf(media: readonly Image[], isLarge: boolean): Markup {
+function mediaOf(media: readonly Image[], isLarge: boolean): Markup {
   const images = media.map((each) => {
     if (isVideo(each)) return videoOf(each);
     const { url, thumbnail_url, width, height, alt } = each;
@@ -143,7 +143,7 @@ function contentOf(
   quote?: Markup | false,
 ): Markup {
   const content = html`${text && html`<p class="text" dir="auto" lang="">${text}</p>`}
-${media.length > 0 && imagesOf(media, isShared && media.length === 1)}
+${media.length > 0 && mediaOf(media, isShared && media.length === 1)}
 ${link && linkOf(link)}
 ${poll && pollOf(poll)}
 ${quote}`;

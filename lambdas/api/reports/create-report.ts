@@ -3,9 +3,9 @@ import { authorOf, userKeyOf } from "../../contract/ids.ts";
 import { viewerFields } from "../../contract/posts.ts";
 import { stringifyJson } from "../../contract/raw-json.ts";
 import { routes } from "../../contract/routes.ts";
-import type { ImageContext } from "../../media/storage/image-client.ts";
-import { reserveForImages } from "../../media/storage/image-costs.ts";
-import { imageUrl, mediaIdOf } from "../../media/storage/image-paths.ts";
+import type { MediaContext } from "../../media/storage/media-client.ts";
+import { reserveForMedia } from "../../media/storage/media-costs.ts";
+import { mediaIdOf, mediaUrl } from "../../media/storage/media-paths.ts";
 import { largestSizesIn, withAddresses } from "../../moderation/evidence.ts";
 import { reconcileEvidence } from "../../moderation/evidence-copies.ts";
 import type { StoredReport } from "../../moderation/report.ts";
@@ -31,7 +31,7 @@ async function reportedPost(reporter: Viewer, id: string): Promise<Reported> {
   const evidence = Object.fromEntries(Object.entries(shown).filter(([field]) => !(field in viewerFields)));
   const author = { key: authorOf(post.id), userId: post.author.userId, revision: post.authorRevision };
   // A signed address would open the image to whoever read the report from the table or an export.
-  const plain = withAddresses(stringifyJson(evidence), author.key, imageUrl);
+  const plain = withAddresses(stringifyJson(evidence), author.key, mediaUrl);
   return { postId: post.id, subject: { ...author, evidence: plain } };
 }
 
@@ -45,7 +45,7 @@ async function reportedGroup(reporter: Viewer, id: string): Promise<Reported> {
   const visible = await findGroup(reporter, id);
   const { id: key, avatar: path } = visible.item.group;
   const { role, member_count, ...fields } = presentGroup(visible);
-  const avatar = path ? { media_id: mediaIdOf(path), url: imageUrl(path) } : null;
+  const avatar = path ? { media_id: mediaIdOf(path), url: mediaUrl(path) } : null;
   return {
     subject: { key, evidence: stringifyJson({ ...fields, avatar_url: avatar?.url ?? null, avatar }) },
   };
@@ -64,7 +64,7 @@ function reportedIn(
 
 export const createReport = endpoint(
   routes.createReport,
-  async (ctx: CacheContext & ImageContext, { caller, body, now }) => {
+  async (ctx: CacheContext & MediaContext, { caller, body, now }) => {
     const account = await admitWriter(ctx, caller, now);
     const { key, userId, revision } = account;
     const viewer = await openViewer(ctx, key);
@@ -72,7 +72,7 @@ export const createReport = endpoint(
     const reporter = { key, userId, revision, comment: body.comment || undefined };
     const draft = { ...reported, reporter, reason: body.reason, createdAt: now };
     const sizes = largestSizesIn(draft.subject.evidence, draft.subject.key);
-    if (sizes.length > 0) await reserveForImages(sizes);
+    if (sizes.length > 0) await reserveForMedia(sizes);
     const reportId = await fileReport(ctx, account, draft);
     // The table's stream does this too, but the author might delete the post before then.
     if (sizes.length > 0) await bestEffort("copy a report's images", reconcileEvidence(ctx, { reportId }));

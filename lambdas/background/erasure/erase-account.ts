@@ -1,6 +1,6 @@
 import { getAccount } from "../../accounts/profiles/account-store.ts";
 import type { TaskOf } from "../../contract/tasks.ts";
-import type { ImageContext } from "../../media/storage/image-client.ts";
+import type { MediaContext } from "../../media/storage/media-client.ts";
 import { nextHop, schedule } from "../../platform/messaging/tasks.ts";
 import { records } from "../../records/all-records.ts";
 
@@ -10,7 +10,7 @@ const steps = records.flatMap(({ kind, erasure }) =>
 
 /** Erases one page of an account's data, and queues the next. Counts and trends follow from the table's stream. */
 export async function eraseAccount(
-  ctx: ImageContext,
+  ctx: MediaContext,
   { user, erasedAt, from, hops }: Omit<TaskOf<"account.erase">, "type">,
 ): Promise<void> {
   const first = steps.findIndex(({ kind }) => kind === from?.kind);

@@ -9,7 +9,7 @@ import { blockedInvitations, forgetChanger, getMemberships } from "../../groups/
 import { finishFounding } from "../../groups/ownership.ts";
 import { reconcileMembership } from "../../groups/reconcile-membership.ts";
 import { listSponsored, listWithRole } from "../../groups/role-list-store.ts";
-import type { ImageContext } from "../../media/storage/image-client.ts";
+import type { MediaContext } from "../../media/storage/media-client.ts";
 import { inParallel } from "../../platform/batching.ts";
 import type { Context } from "../../platform/context.ts";
 import { nextHop, schedule } from "../../platform/messaging/tasks.ts";
@@ -28,7 +28,7 @@ const UNITS_PER_MEMBERSHIP = 40;
 type Walk = EventOf<"group.narrowed">;
 
 export async function afterGroupRevision(
-  ctx: ImageContext,
+  ctx: MediaContext,
   { group: id }: EventOf<"group.revised">,
 ): Promise<void> {
   const group = await getGroup(ctx, id);

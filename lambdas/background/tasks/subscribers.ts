@@ -17,11 +17,11 @@ import { reconcileSocketsSoon } from "../../feed/live/reconcile-soon.ts";
 import { signalNotifications } from "../../feed/live/signals.ts";
 import { ensureOwner } from "../../groups/ownership.ts";
 import { relistMembership } from "../../groups/reconcile-membership.ts";
-import type { ImageContext } from "../../media/storage/image-client.ts";
-import { removeImages } from "../../media/storage/image-store.ts";
+import type { MediaContext } from "../../media/storage/media-client.ts";
+import { removeMedia } from "../../media/storage/media-store.ts";
 import { reconcileEvidence } from "../../moderation/evidence-copies.ts";
 import { syncPostsAfterRevision } from "../../posts/author-sync/sync-posts.ts";
-import { reconcileWithholding } from "../../posts/author-sync/withhold-images.ts";
+import { reconcileWithholding } from "../../posts/author-sync/withhold-media.ts";
 import { logChanges } from "../../posts/cache/memory/change-log.ts";
 import { outdateCachedGroup } from "../../posts/cache/memory/outdate-posts.ts";
 import { removePinsIfDeleted } from "../../posts/pins/pin-store.ts";
@@ -47,7 +47,7 @@ import { checkParked } from "../notifications/unpark.ts";
 import { forgetDevice, pushActivities, pushAggregate } from "../push/queue-pushes.ts";
 import { checkDerivedRows } from "../relay/row-checks.ts";
 
-export type UpkeepContext = ImageContext & CountContext;
+export type UpkeepContext = MediaContext & CountContext;
 
 type Subscriber<Type extends QueuedEvent["type"]> = (
   ctx: UpkeepContext,
@@ -114,7 +114,7 @@ const subscribers: { readonly [Type in QueuedEvent["type"]]: readonly Subscriber
   "device.removed": [forgetDevice],
   "suspension.changed": [reviewSuspension],
   "notifications.crowded": [parkCrowdedList],
-  "images.detached": [(ctx, { paths }) => removeImages(ctx, paths)],
+  "images.detached": [(ctx, { paths }) => removeMedia(ctx, paths)],
   "image-access.changed": [reconcileWithholding],
   "evidence.changed": [reconcileEvidence],
   "user-row.written": [undoIfErased],

@@ -1,4 +1,4 @@
-import { upload, uploadRequest } from "../images.ts";
+import { upload, uploadRequest } from "../media.ts";
 import type { Route } from "../route.ts";
 
 export const mediaRoutes = {

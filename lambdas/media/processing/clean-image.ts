@@ -1,6 +1,6 @@
 import sharp, { type Metadata, type Sharp } from "sharp";
-import type { ImageType } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
+import type { ImageType } from "../../contract/media.ts";
 import { Problem } from "../../platform/errors.ts";
 import { framesOfPng, withoutMetadataChunks } from "./animated-png.ts";
 import { NOT_AN_IMAGE, refusal } from "./refusal.ts";

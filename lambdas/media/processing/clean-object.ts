@@ -1,17 +1,17 @@
 import { writeFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
+import { limits } from "../../contract/limits.ts";
 import {
   ACCEPTED_IN_A_POST,
-  type CleanedImage,
+  type CleanedMedia,
   type CleaningAnswer,
   type CleaningRequest,
   VIDEO_TYPE,
-} from "../../contract/images.ts";
-import { limits } from "../../contract/limits.ts";
+} from "../../contract/media.ts";
 import { env } from "../../platform/config.ts";
 import { Problem } from "../../platform/errors.ts";
-import { THUMBNAIL_TYPE, thumbnailOf } from "../storage/image-paths.ts";
+import { THUMBNAIL_TYPE, thumbnailOf } from "../storage/media-paths.ts";
 import { type BucketContext, hasObject, openObject, removeObjects } from "../storage/objects.ts";
 import { putFile } from "../storage/put-file.ts";
 import { cleanImage, cleanPoster } from "./clean-image.ts";
@@ -31,7 +31,7 @@ async function writeImage(
   ctx: BucketContext,
   { target, maxBytes = limits.imageBytes, acceptsDamage }: CleaningRequest,
   original: LocalFile,
-): Promise<CleanedImage> {
+): Promise<CleanedMedia> {
   if (original.bytes > maxBytes) throw notAnImageOf(maxBytes);
   const uploaded = readBytes(original.file, 0, original.bytes);
   const { bytes, thumbnail, ...measures } = await cleanImage(uploaded, acceptsDamage);
@@ -61,7 +61,7 @@ async function writeVideo(
   ctx: BucketContext,
   { target, maxBytes, poster }: CleaningRequest,
   original: LocalFile,
-): Promise<CleanedImage> {
+): Promise<CleanedMedia> {
   const thumbnail = poster === undefined ? undefined : await posterAt(ctx, poster, maxBytes);
   return withTemporaryFile(async (file) => {
     const { seconds, ...size } = await cleanVideo(original, file);

@@ -6,7 +6,7 @@ import { when } from "../../platform/dynamodb/expressions.ts";
 import { keyFormat } from "../../platform/dynamodb/key-format.ts";
 import { ttlAt } from "../../platform/dynamodb/table.ts";
 import { Problem } from "../../platform/errors.ts";
-import { type ImagePath, mediaIdOf } from "./image-paths.ts";
+import { type MediaPath, mediaIdOf } from "./media-paths.ts";
 
 export const attachmentKeys = keyFormat("upload#{mediaId}", "copies");
 
@@ -17,7 +17,7 @@ const KEPT_MS = 7 * 86_400_000;
  * Records that an upload is about to be copied to `path`, and throws if that is one copy too many. The paths are a set,
  * so a retry is not counted again. If the write fails, the copy is allowed.
  */
-export async function noteAttachment(ctx: Context, path: ImagePath, field: string): Promise<void> {
+export async function noteAttachment(ctx: Context, path: MediaPath, field: string): Promise<void> {
   const [mediaId, copy, most] = [mediaIdOf(path), digest(path, 12), limits.attachmentsPerUpload];
   const noted = ctx.feed.update(attachmentKeys.keyOf({ mediaId }), {
     add: { copies: new Set([copy]) },

@@ -1,19 +1,19 @@
 import { randomToken, type UserKey } from "../../contract/ids.ts";
+import { limits } from "../../contract/limits.ts";
 import {
   ACCEPTED_IN_A_POST,
-  type CleanedImage,
+  type CleanedMedia,
   type CleaningRequest,
-  type ImageDetails,
+  type MediaDetails,
   VIDEO_TYPE,
-} from "../../contract/images.ts";
-import { limits } from "../../contract/limits.ts";
+} from "../../contract/media.ts";
 import { inParallel } from "../../platform/batching.ts";
 import { bestEffort } from "../../platform/degrade.ts";
 import { Problem } from "../../platform/errors.ts";
 import { type CleaningContext, invokeCleaner } from "./cleaner.ts";
 import { requireRoomToday } from "./daily-limit.ts";
-import { reserveForImages } from "./image-costs.ts";
-import { hasThumbnail, THUMBNAIL_TYPE, thumbnailOf } from "./image-paths.ts";
+import { reserveForMedia } from "./media-costs.ts";
+import { hasThumbnail, THUMBNAIL_TYPE, thumbnailOf } from "./media-paths.ts";
 import {
   type BucketContext,
   type Copy,
@@ -25,7 +25,7 @@ import {
 import { cleanCopyKey, getAlt, posterKeyOf, uploadKey } from "./upload-store.ts";
 
 /** An upload as rewritten by the cleaner. It is stored at `key`, beside its thumbnail, and is not served. */
-export interface CleanCopy extends CleanedImage {
+export interface CleanCopy extends CleanedMedia {
   readonly mediaId: string;
   readonly key: string;
   readonly alt?: string;
@@ -33,7 +33,7 @@ export interface CleanCopy extends CleanedImage {
   readonly upload?: { readonly owner: UserKey; readonly bytes: number };
 }
 
-export function detailsOf({ width, height, alt, video }: ImageDetails): ImageDetails {
+export function detailsOf({ width, height, alt, video }: MediaDetails): MediaDetails {
   return { width, height, ...(alt && { alt }), ...(video && { video }) };
 }
 
@@ -100,7 +100,7 @@ async function findSource(
   const hasPoster = object.type === VIDEO_TYPE && (await hasObject(ctx, thumbnailOf(source)));
   const poster = hasPoster ? thumbnailOf(source) : undefined;
   // A video's new index may have taken it a little past the limit for uploads.
-  return { ...found, request: { source, acceptsVideo, poster, maxBytes: limits.importedImageBytes } };
+  return { ...found, request: { source, acceptsVideo, poster, maxBytes: limits.importedFileBytes } };
 }
 
 /**
@@ -131,7 +131,7 @@ export async function withCleanCopies<Result>(
       owner,
       sizes.reduce((sum, bytes) => sum + bytes),
     );
-  await reserveForImages(sizes);
+  await reserveForMedia(sizes);
   const name = randomToken(12);
   const keyOf = (mediaId: string): string => cleanCopyKey(owner, mediaId, name);
   try {

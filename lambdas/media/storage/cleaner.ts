@@ -1,12 +1,12 @@
 import { InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
-import { CLEANING_SECONDS, type CleaningAnswer, type CleaningRequest } from "../../contract/images.ts";
+import { CLEANING_SECONDS, type CleaningAnswer, type CleaningRequest } from "../../contract/media.ts";
 import { httpOptions } from "../../platform/clients.ts";
 import { env } from "../../platform/config.ts";
-import type { ImageContext } from "./image-client.ts";
-import { chargeForCleaning } from "./image-costs.ts";
+import type { MediaContext } from "./media-client.ts";
+import { chargeForCleaning } from "./media-costs.ts";
 
-/** For attaching images. Only the cleaner, a function of its own, carries the image library. */
-export interface CleaningContext extends ImageContext {
+/** For attaching media. Only the cleaner, a function of its own, carries the image and video libraries. */
+export interface CleaningContext extends MediaContext {
   readonly cleaner: LambdaClient;
 }
 

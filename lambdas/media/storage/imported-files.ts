@@ -1,10 +1,10 @@
 import { open } from "node:fs/promises";
 import { digest, randomToken } from "../../contract/ids.ts";
-import type { CleaningAnswer } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
+import type { CleaningAnswer } from "../../contract/media.ts";
 import { retryOnOverload } from "../../platform/retry-deadline.ts";
 import { type CleaningContext, invokeCleaner } from "./cleaner.ts";
-import { type ImagePath, mediaIdOf, ownerOf } from "./image-paths.ts";
+import { type MediaPath, mediaIdOf, ownerOf } from "./media-paths.ts";
 import { removeObjects } from "./objects.ts";
 import { putFile } from "./put-file.ts";
 import { cleanCopyKey } from "./upload-store.ts";
@@ -17,7 +17,7 @@ export interface ImportedFile {
 }
 
 /** Where an imported file's clean copy waits, from the check until it is written. It expires like an upload. */
-export function importedCopyKey(path: ImagePath): string {
+export function importedCopyKey(path: MediaPath): string {
   return cleanCopyKey(ownerOf(path), mediaIdOf(path), digest(path, 12));
 }
 
@@ -28,7 +28,7 @@ async function upload(ctx: CleaningContext, key: string, path: string): Promise<
 
 export async function cleanImported(
   ctx: CleaningContext,
-  path: ImagePath,
+  path: MediaPath,
   imported: ImportedFile,
 ): Promise<CleaningAnswer> {
   const target = importedCopyKey(path);
@@ -39,7 +39,7 @@ export async function cleanImported(
     source,
     target,
     acceptsVideo: imported.acceptsVideo,
-    maxBytes: limits.importedImageBytes,
+    maxBytes: limits.importedFileBytes,
   };
   try {
     await upload(ctx, source, imported.file);

@@ -1,13 +1,13 @@
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { createPresignedPost, type PresignedPost } from "@aws-sdk/s3-presigned-post";
 import type { UserKey } from "../../contract/ids.ts";
-import { isVideoType, type UploadRequest } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
+import { isVideoType, type UploadRequest } from "../../contract/media.ts";
 import { mediaPrefixes } from "../../contract/storage.ts";
 import { isBlank } from "../../contract/visible-text.ts";
 import { env } from "../../platform/config.ts";
-import type { ImageContext } from "./image-client.ts";
-import { chargeForUpload } from "./image-costs.ts";
+import type { MediaContext } from "./media-client.ts";
+import { chargeForUpload } from "./media-costs.ts";
 import { getObject, listObjects, type ObjectDescription, removeObjects } from "./objects.ts";
 
 // An upload, its alt text and its clean copies are never served, and expire. The form can write only the upload.
@@ -26,7 +26,7 @@ export function cleanCopyKey(owner: UserKey, mediaId: string, name: string): str
 }
 
 export async function createUploadForm(
-  ctx: ImageContext,
+  ctx: MediaContext,
   owner: UserKey,
   mediaId: string,
   { content_type, alt, poster_media_id }: UploadRequest,
@@ -55,7 +55,7 @@ export function posterKeyOf(owner: UserKey, { metadata }: ObjectDescription): st
 }
 
 export async function getAlt(
-  ctx: ImageContext,
+  ctx: MediaContext,
   owner: UserKey,
   mediaId: string,
 ): Promise<string | undefined> {
@@ -63,7 +63,7 @@ export async function getAlt(
 }
 
 /** Removes the upload before its clean copies, so that none is made again. */
-export async function removeUpload(ctx: ImageContext, owner: UserKey, mediaId: string): Promise<void> {
+export async function removeUpload(ctx: MediaContext, owner: UserKey, mediaId: string): Promise<void> {
   const key = uploadKey(owner, mediaId);
   await removeObjects(ctx, [key]);
   await removeObjects(ctx, await listObjects(ctx, `${key}.`));

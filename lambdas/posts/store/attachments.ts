@@ -1,13 +1,13 @@
 import { authorOf, type PostId } from "../../contract/ids.ts";
-import { type ImagePath, imagePath } from "../../media/storage/image-paths.ts";
-import type { AttachedImage, PostBody, StoredPost, WrittenPost } from "./post.ts";
+import { type MediaPath, mediaPath } from "../../media/storage/media-paths.ts";
+import type { AttachedMedia, PostBody, StoredPost, WrittenPost } from "./post.ts";
 
 /** One of a post's media, or its link's image. */
 export interface Attachment {
   readonly mediaId: string;
-  readonly path: ImagePath;
+  readonly path: MediaPath;
   /** Absent while it has not been processed. */
-  readonly details?: AttachedImage;
+  readonly details?: AttachedMedia;
 }
 
 type Attaching = Pick<PostBody, "mediaIds" | "link">;
@@ -27,17 +27,17 @@ export function attachmentsOf(post: Attaching & Pick<WrittenPost, "id" | "images
     return {
       mediaId,
       details,
-      path: imagePath(authorOf(post.id), holderFor(post.id, details?.slot), mediaId),
+      path: mediaPath(authorOf(post.id), holderFor(post.id, details?.slot), mediaId),
     };
   });
 }
 
-export function imagesOf(post: WrittenPost): ImagePath[] {
+export function mediaOf(post: WrittenPost): MediaPath[] {
   return attachmentsOf(post).map(({ path }) => path);
 }
 
 /** Those of `paths` that the post does not have. */
-export function imagesLeftOutOf(post: StoredPost | undefined, paths: readonly ImagePath[]): ImagePath[] {
-  const held = post && !post.deleted ? imagesOf(post) : [];
+export function mediaLeftOutOf(post: StoredPost | undefined, paths: readonly MediaPath[]): MediaPath[] {
+  const held = post && !post.deleted ? mediaOf(post) : [];
   return paths.filter((path) => !held.includes(path));
 }

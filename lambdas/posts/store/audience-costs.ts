@@ -1,8 +1,8 @@
 import { createdAtOf } from "../../contract/ids.ts";
 import { minuteOf, trendLimits } from "../../contract/trending.ts";
-import { chargeForOpening } from "../../media/storage/image-costs.ts";
+import { chargeForOpening } from "../../media/storage/media-costs.ts";
 import { chargeUnits } from "../../platform/quotas/meter.ts";
-import { imagesOf } from "./attachments.ts";
+import { mediaOf } from "./attachments.ts";
 import { differInAudience } from "./audience.ts";
 import { filedTagsOf, isPublic, type StoredPost } from "./post.ts";
 
@@ -38,5 +38,5 @@ export function chargeForAudienceChanges(revised: readonly Revised[]): void {
     .map(({ id }) => minuteOf(createdAtOf(id)))
     .filter((minute) => minute >= minuteOf(Date.now()) - trendLimits.keptMinutes);
   chargeUnits(changed.length * UNITS_PER_POST + new Set(trendMinutes).size * UNITS_PER_TREND_MINUTE);
-  chargeForOpening(changed.filter(isPublic).flatMap(imagesOf).length);
+  chargeForOpening(changed.filter(isPublic).flatMap(mediaOf).length);
 }

@@ -9,8 +9,8 @@ import {
   type PostId,
   type UserKey,
 } from "../../contract/ids.ts";
-import type { ImageDetails } from "../../contract/images.ts";
-import type { ImagePath } from "../../media/storage/image-paths.ts";
+import type { MediaDetails } from "../../contract/media.ts";
+import type { MediaPath } from "../../media/storage/media-paths.ts";
 import type { Context } from "../../platform/context.ts";
 import { allOf, isAbsent, isAtMost, type Key, removing, when } from "../../platform/dynamodb/expressions.ts";
 import { keyFormat } from "../../platform/dynamodb/key-format.ts";
@@ -258,7 +258,7 @@ export function syncAuthorCard(
 export async function addImageDetails(
   ctx: Context,
   id: PostId,
-  found: ReadonlyMap<ImagePath, ImageDetails | null>,
+  found: ReadonlyMap<MediaPath, MediaDetails | null>,
 ): Promise<StoredPost | undefined> {
   return revisePost(ctx, await getPost(ctx, id), (post) => {
     const images = attachmentsOf(post).map(({ path, details }) => details ?? found.get(path) ?? null);

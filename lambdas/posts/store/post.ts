@@ -1,8 +1,8 @@
 import { type Account, type Card, cardOf } from "../../accounts/profiles/account.ts";
 import type { Audience, ReplyPolicy, Visibility } from "../../contract/audiences.ts";
 import { groupOf, isPostId, type PostId, type UserKey, userKeyOf } from "../../contract/ids.ts";
-import type { ImageDetails } from "../../contract/images.ts";
 import { limits } from "../../contract/limits.ts";
+import type { MediaDetails } from "../../contract/media.ts";
 import type { Post } from "../../contract/posts.ts";
 import { Problem } from "../../platform/errors.ts";
 import type { DroppedMention } from "./dropped-mentions.ts";
@@ -28,7 +28,7 @@ export interface Poll {
   readonly multiple?: true;
 }
 
-export interface AttachedImage extends ImageDetails {
+export interface AttachedMedia extends MediaDetails {
   /** Set if an edit attached it. It is part of the path, so removing an image never touches one that was put back. */
   readonly slot?: string;
 }
@@ -109,7 +109,7 @@ export interface WrittenPost extends PostRecord, PostBody {
   readonly mentions?: readonly Mention[];
   readonly droppedMentions?: readonly DroppedMention[];
   /** In the order of `attachedIdsOf`. Absent, or null for one image, while it has not been processed. */
-  readonly images?: readonly (AttachedImage | null)[];
+  readonly images?: readonly (AttachedMedia | null)[];
   readonly editedAt?: number;
   /** When its visibility last became `self`, which takes its notifications back. */
   readonly withdrawnAt?: number;

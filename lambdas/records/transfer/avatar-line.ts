@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { digest } from "../../contract/ids.ts";
-import { type ImageOwner, type ImagePath, imagePath } from "../../media/storage/image-paths.ts";
-import { type ImageLine, imageLine } from "./line-fields.ts";
+import { type MediaOwner, type MediaPath, mediaPath } from "../../media/storage/media-paths.ts";
+import { imageLine, type MediaLine } from "./line-fields.ts";
 
 export const avatarLine = imageLine.extend({
   slot: z
@@ -12,8 +12,8 @@ export const avatarLine = imageLine.extend({
 
 // An image's path follows from its line alone, so a second run writes over the first one's objects.
 
-export const mediaIdOfLine = ({ media_id, file }: ImageLine): string => media_id ?? `m_${digest(file, 22)}`;
+export const mediaIdOfLine = ({ media_id, file }: MediaLine): string => media_id ?? `m_${digest(file, 22)}`;
 
-export function pathOfAvatar(owner: ImageOwner, line: z.output<typeof avatarLine>): ImagePath {
-  return imagePath(owner, line.slot ?? `avatar_${digest(line.file, 8)}`, mediaIdOfLine(line));
+export function pathOfAvatar(owner: MediaOwner, line: z.output<typeof avatarLine>): MediaPath {
+  return mediaPath(owner, line.slot ?? `avatar_${digest(line.file, 8)}`, mediaIdOfLine(line));
 }

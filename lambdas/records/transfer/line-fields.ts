@@ -83,7 +83,7 @@ export const imageLine = z.strictObject({
 /** One of a post's media, which may be a video. */
 export const mediaLine = imageLine.extend({ poster: imageLine.shape.file.nullish() });
 
-export type ImageLine = z.output<typeof mediaLine>;
+export type MediaLine = z.output<typeof mediaLine>;
 
 /** A line names an erased account by its key, and any other by its id. */
 export function keyOfUser(line: { user_id?: string | null; user_key?: UserKey | null }): UserKey {

@@ -2,12 +2,12 @@ import type { z } from "zod";
 import type { Account, StoredAccount } from "../../accounts/profiles/account.ts";
 import type { GroupId, PostId, UserKey } from "../../contract/ids.ts";
 import type { Destination } from "../../media/storage/clean-copies.ts";
-import type { ImagePath } from "../../media/storage/image-paths.ts";
 import type { ImportedFile } from "../../media/storage/imported-files.ts";
+import type { MediaPath } from "../../media/storage/media-paths.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Key, Range } from "../../platform/dynamodb/expressions.ts";
 import type { Poll } from "../../posts/store/post.ts";
-import type { ImageLine } from "./line-fields.ts";
+import type { MediaLine } from "./line-fields.ts";
 
 // How records become lines of an export's files, and back. docs/moving-data.md describes the lines, which are as
 // public as the API. `fanfare export` and `fanfare import` supply the exporter, the check and the importer.
@@ -56,7 +56,7 @@ export interface LineCheck {
   /** Once all lines are read, this one is refused with `cause` unless some line provides `name`. */
   needs(name: string, cause: string): void;
   provides(name: string): void;
-  namesImage(path: ImagePath, field: string, file: ImportedFile): void;
+  namesMedia(path: MediaPath, field: string, file: ImportedFile): void;
   addsToTimeline(author: UserKey): void;
   /** Counts a relation towards the user's limit. Returns the earlier line that holds the same one, if any. */
   addsRelation(type: string, from: UserKey, to: UserKey | GroupId, limit?: number): Place | undefined;
@@ -72,7 +72,7 @@ export interface Importer {
   /** The id in Fanfare of the post that the files name so. */
   postIdOf(name: string): PostId;
   readAccounts(userIds: readonly string[]): Promise<FindAccount>;
-  placeImage(path: ImagePath, line: ImageLine, destination: Destination): Promise<unknown>;
+  placeMedia(path: MediaPath, line: MediaLine, destination: Destination): Promise<unknown>;
 }
 
 /** A line is `skipped` if it is by or about a user whom the stack has erased. */

@@ -1,6 +1,6 @@
 import type { FollowsSubmitted, PostSubmitted, StreamEvent } from "../../contract/events.ts";
 import type { StreamRecord } from "../../contract/overflow.ts";
-import type { ImageContext } from "../../media/storage/image-client.ts";
+import type { MediaContext } from "../../media/storage/media-client.ts";
 import { chunk, chunkBySize } from "../../platform/batching.ts";
 import { attemptAll, dataOf, type Envelope, type Unfinished } from "../../platform/messaging/envelopes.ts";
 import { stopIfOutOfTime } from "../../platform/retry-deadline.ts";
@@ -26,7 +26,7 @@ function piecesOf({ event, record }: Envelope<FollowsSubmitted>): StreamRecord[]
 }
 
 async function ingestInSteps(
-  ctx: ImageContext,
+  ctx: MediaContext,
   records: Envelope<FollowsSubmitted>[],
 ): Promise<Unfinished[]> {
   const steps = chunkBySize(records, FOLLOWS_STEP, ({ event }) => event.follower_ids.length);

@@ -10,7 +10,7 @@ import { Problem, UnprocessedError } from "../../platform/errors.ts";
 import { attempt, attemptAll, type Envelope, type Unfinished } from "../../platform/messaging/envelopes.ts";
 import { stopIfOutOfTime } from "../../platform/retry-deadline.ts";
 import type { CacheContext } from "../../posts/cache/memory/cache-context.ts";
-import { recheckImages } from "../../posts/store/attach-images.ts";
+import { recheckMedia } from "../../posts/store/attach-media.ts";
 import { type Claim, submittedIdClaim, tryClaimSubmittedIds } from "../../posts/store/claim-store.ts";
 import type { NewPost, WrittenPost } from "../../posts/store/post.ts";
 import { bodyOf } from "../../posts/store/post-body.ts";
@@ -127,7 +127,7 @@ async function storePosts(ctx: Context, ready: ReadonlyMap<Submission, WrittenPo
     .filter(({ outcome }) => outcome !== "stored");
   const unfinished = await inParallel(left, ({ submission, post, outcome }) =>
     attempt(ctx, submission, async () => {
-      if (outcome === "taken" || !(await insertPost(ctx, post))) await recheckImages(ctx, post);
+      if (outcome === "taken" || !(await insertPost(ctx, post))) await recheckMedia(ctx, post);
     }),
   );
   return unfinished.flat();

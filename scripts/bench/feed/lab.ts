@@ -1,5 +1,5 @@
 import type { FeedPage } from "../../../lambdas/contract/feed.ts";
-import type { UploadRequest } from "../../../lambdas/contract/images.ts";
+import type { UploadRequest } from "../../../lambdas/contract/media.ts";
 import type { Post } from "../../../lambdas/contract/posts.ts";
 import { inParallel } from "../../../lambdas/platform/batching.ts";
 import { followRecordsOf, sendFollows } from "../../load/replay/send-follows.ts";

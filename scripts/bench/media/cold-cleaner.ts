@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
-import { CLEANING_SECONDS, type CleaningAnswer } from "../../../lambdas/contract/images.ts";
+import { CLEANING_SECONDS, type CleaningAnswer } from "../../../lambdas/contract/media.ts";
 import { mediaPrefixes } from "../../../lambdas/contract/storage.ts";
 import { OPERATOR, sdkEnv } from "../../local/account.ts";
 import { planDeployment } from "../../local/template/deployment.ts";

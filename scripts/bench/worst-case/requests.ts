@@ -160,7 +160,7 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
       atMost: 150,
       call: async (world) => ({
         headers: { "idempotency-key": "k" },
-        body: { ...largestContent, media_ids: await world.upload(world.reader, limits.imagesPerPost) },
+        body: { ...largestContent, media_ids: await world.upload(world.reader, limits.mediaPerPost) },
       }),
     },
     {

@@ -62,7 +62,7 @@ const root = z.strictObject({
   author_erased: flag,
 });
 
-const postImage = mediaLine.extend({
+const postMedia = mediaLine.extend({
   slot: z
     .string()
     .regex(/^[\w-]{1,32}$/, "is not a slot from an export")
@@ -71,7 +71,7 @@ const postImage = mediaLine.extend({
 
 const link = z.strictObject({
   ...newLink.omit({ media_id: true }).shape,
-  image: postImage.omit({ poster: true }).nullish(),
+  image: postMedia.omit({ poster: true }).nullish(),
 });
 
 const post = z
@@ -83,8 +83,8 @@ const post = z
     deleted: flag,
     text: fields.postText.nullish(),
     media: z
-      .array(postImage)
-      .max(limits.imagesPerPost, `must have at most ${limits.imagesPerPost} images`)
+      .array(postMedia)
+      .max(limits.mediaPerPost, `must have at most ${limits.mediaPerPost} images`)
       .refine(
         (images) => new Set(images.map(({ media_id, file }) => media_id ?? file)).size === images.length,
         "must not name an image twice",
@@ -148,7 +148,7 @@ const post = z
 export const schemas = { users: user, posts: post };
 
 export type UserLine = z.output<typeof user>;
-export type PostImageLine = z.output<typeof postImage>;
+export type PostMediaLine = z.output<typeof postMedia>;
 export type PostLine = z.output<typeof post>;
 
 /** A line as an export writes it. Once it is read, its times are in epoch milliseconds. */

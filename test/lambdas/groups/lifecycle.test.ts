@@ -2,7 +2,7 @@ import { GetObjectTaggingCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { describe, expect, test } from "vitest";
 import { repairTasksOf } from "../../../lambdas/background/tasks/repair-tasks.ts";
 import { userKeyOf } from "../../../lambdas/contract/ids.ts";
-import { createImageClient } from "../../../lambdas/media/storage/image-client.ts";
+import { createMediaClient } from "../../../lambdas/media/storage/media-client.ts";
 import { listObjects } from "../../../lambdas/media/storage/objects.ts";
 import { env } from "../../../lambdas/platform/config.ts";
 import { schedule } from "../../../lambdas/platform/messaging/tasks.ts";
@@ -20,9 +20,9 @@ const asOperator = (operation, request) => pipeline.call("operator", operation, 
 const namesOf = (groups) => groups.map(({ name }) => name);
 
 const inBucket = (Command, input) =>
-  createImageClient().send(new Command({ Bucket: env("mediaBucket"), ...input }));
+  createMediaClient().send(new Command({ Bucket: env("mediaBucket"), ...input }));
 const objectsUnder = (prefix, { group_id }) =>
-  listObjects({ s3: createImageClient() }, `${prefix}/${group_id}/`);
+  listObjects({ s3: createMediaClient() }, `${prefix}/${group_id}/`);
 const keyAt = (url) => new URL(url).pathname.replace(/^(\/signed)?\//, "");
 const isWithheld = async (url) =>
   Boolean((await inBucket(GetObjectTaggingCommand, { Key: keyAt(url) })).TagSet?.length);

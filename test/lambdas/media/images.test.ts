@@ -6,7 +6,7 @@ import { migrateReports } from "../../../lambdas/background/migrations/steps/rep
 import { userKeyOf } from "../../../lambdas/contract/ids.ts";
 import { quotas } from "../../../lambdas/contract/quotas.ts";
 import { createCleanerClient } from "../../../lambdas/media/storage/cleaner.ts";
-import { createImageClient } from "../../../lambdas/media/storage/image-client.ts";
+import { createMediaClient } from "../../../lambdas/media/storage/media-client.ts";
 import { getObject, listObjects, removeObjects } from "../../../lambdas/media/storage/objects.ts";
 import { reportKey } from "../../../lambdas/moderation/report-store.ts";
 import { env } from "../../../lambdas/platform/config.ts";
@@ -22,7 +22,7 @@ const users = (count) => newActors(pipeline, count);
 const DAY = 86_400_000;
 
 let context;
-const ctx = () => (context ??= { ...pipeline.ctx, s3: createImageClient(), cleaner: createCleanerClient() });
+const ctx = () => (context ??= { ...pipeline.ctx, s3: createMediaClient(), cleaner: createCleanerClient() });
 const inBucket = (Command, input) => ctx().s3.send(new Command({ Bucket: env("mediaBucket"), ...input }));
 const put = (Key, Body) => inBucket(PutObjectCommand, { Key, Body });
 const tagsOf = async (Key) =>
@@ -59,7 +59,7 @@ test("a signed address stays the same for a quarter of an hour", async () => {
 });
 
 describe("a user's quota", () => {
-  const { perMegabyte, perWrite, perUpload } = quotas.imageUnits;
+  const { perMegabyte, perWrite, perUpload } = quotas.mediaUnits;
   const startMinute = () => pipeline.advance(minuteEndOf(Date.now()) - Date.now());
 
   async function unitsOf(user, work) {

@@ -2,11 +2,11 @@ import { randomBytes } from "node:crypto";
 import { GetObjectCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { describe, expect, test } from "vitest";
 import { userKeyOf } from "../../../lambdas/contract/ids.ts";
-import { ACCEPTED_IN_A_POST } from "../../../lambdas/contract/images.ts";
 import { limits } from "../../../lambdas/contract/limits.ts";
+import { ACCEPTED_IN_A_POST } from "../../../lambdas/contract/media.ts";
 import { withTemporaryFile } from "../../../lambdas/media/processing/temporary-file.ts";
 import { countAttachedBytes } from "../../../lambdas/media/storage/daily-limit.ts";
-import { createImageClient } from "../../../lambdas/media/storage/image-client.ts";
+import { createMediaClient } from "../../../lambdas/media/storage/media-client.ts";
 import { putFile } from "../../../lambdas/media/storage/put-file.ts";
 import { addUsage, minuteEndOf } from "../../../lambdas/platform/quotas/usage-store.ts";
 import { GIF } from "../../flows/steps.ts";
@@ -167,7 +167,7 @@ test("a large file is streamed to the bucket whole, though the first attempt fai
   pipeline.setFaults({ rules: [{ kind: "throttle", operation: "PutObject", times: 1 }] });
   await withTemporaryFile(async (file) => {
     await file.writeFile(bytes);
-    expect(await putFile({ s3: createImageClient() }, "uploads/large", file)).toBe(bytes.length);
+    expect(await putFile({ s3: createMediaClient() }, "uploads/large", file)).toBe(bytes.length);
   });
   pipeline.setFaults();
   expect((await bytesAt("https://bucket/uploads/large")).equals(bytes)).toBe(true);

@@ -1,7 +1,7 @@
 import { NoSuchKey, NotFound } from "@aws-sdk/client-s3";
-import { SIGNED_PATH } from "../../../lambdas/contract/images.ts";
+import { SIGNED_PATH } from "../../../lambdas/contract/media.ts";
 import { mediaPrefixes, withheldTag } from "../../../lambdas/contract/storage.ts";
-import { thumbnailOf } from "../../../lambdas/media/storage/image-paths.ts";
+import { thumbnailOf } from "../../../lambdas/media/storage/media-paths.ts";
 import { unsupported } from "./unsupported.ts";
 
 const SIGNED = new RegExp(`^${SIGNED_PATH.slice(1)}/(.*)\\?until=\\d+&sig=`);

@@ -1,4 +1,4 @@
-import { evidenceObjects } from "../../../lambdas/contract/images.ts";
+import { evidenceObjects } from "../../../lambdas/contract/media.ts";
 import * as effect from "../../../scripts/model/actions.ts";
 import { ORIGIN } from "../cloud/cloud.ts";
 import { userList } from "../observations.ts";

@@ -2,8 +2,8 @@ import { accountKey } from "../../../accounts/profiles/account-store.ts";
 import { reconcileEvidence } from "../../../moderation/evidence-copies.ts";
 import {
   asParty,
-  imagesOfReport,
-  keepsImages,
+  keepsMedia,
+  mediaOfReport,
   reasonOf,
   type StoredReport,
 } from "../../../moderation/report.ts";
@@ -20,7 +20,7 @@ export async function migrateReports(ctx: MigrationContext, item: Item): Promise
   const { id: reportId, postId } = report;
   const subject = asParty(report.subject);
   if (reasonOf(report) !== report.reason) await redactReports(ctx, [reportId]);
-  if (!subject || report.subject?.hasCopies || !keepsImages(report) || imagesOfReport(report).length === 0)
+  if (!subject || report.subject?.hasCopies || !keepsMedia(report) || mediaOfReport(report).length === 0)
     return;
   // The scan may come to the report first, and a copy of an image that is not yet clean would keep its position.
   const holder = await ctx.core.get<Item>(postId ? postKey(postId) : accountKey(subject.key), "strong");

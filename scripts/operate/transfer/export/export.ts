@@ -3,7 +3,7 @@ import type { StoredAccount } from "../../../../lambdas/accounts/profiles/accoun
 import { getAccount } from "../../../../lambdas/accounts/profiles/account-store.ts";
 import { userKeyOf } from "../../../../lambdas/contract/ids.ts";
 import { tableThreadSource } from "../../../../lambdas/engagement/threads/find-roots.ts";
-import type { ImageContext } from "../../../../lambdas/media/storage/image-client.ts";
+import type { MediaContext } from "../../../../lambdas/media/storage/media-client.ts";
 import type { Key } from "../../../../lambdas/platform/dynamodb/expressions.ts";
 import { accountRecord } from "../../../../lambdas/records/account.ts";
 import { recordOf, records } from "../../../../lambdas/records/all-records.ts";
@@ -16,9 +16,9 @@ import { dataFiles } from "../files.ts";
 import { writeManifest } from "../manifest.ts";
 import { waitingOutThrottles } from "../throttles.ts";
 import { Folder, type Line } from "./folder.ts";
-import { ImageSaver } from "./image-saver.ts";
 import { itemsOfUser } from "./items-of-user.ts";
 import { lineOfErasure } from "./line-of-user.ts";
+import { MediaSaver } from "./media-saver.ts";
 import { People } from "./people.ts";
 import type { Sources } from "./sources.ts";
 
@@ -46,7 +46,7 @@ export interface ExportOutcome {
   readonly unknownKinds: string[];
 }
 
-async function pagesToExport(ctx: ImageContext, userId: string | undefined): Promise<AsyncIterator<Key[]>[]> {
+async function pagesToExport(ctx: MediaContext, userId: string | undefined): Promise<AsyncIterator<Key[]>[]> {
   const user = userKeyOf(userId ?? "");
   // For a whole export, this only finds out whether the table can be read, before a folder is made.
   const account = await waitingOutThrottles(() => getAccount(ctx, user, "strong"));
@@ -67,7 +67,7 @@ export async function exportData(
   const folder = await Folder.create(path);
   const facts = { started_at: new Date().toISOString(), user_id: userId };
   await writeManifest(path, { complete: false, ...facts });
-  const images = new ImageSaver(ctx, resources.mediaBucket, path);
+  const images = new MediaSaver(ctx, resources.mediaBucket, path);
   const people = new People(ctx);
   const sources: Sources = {
     user: userId === undefined ? undefined : userKeyOf(userId),

@@ -1,11 +1,11 @@
 import { asOneLine, isBlank } from "../../../../lambdas/contract/visible-text.ts";
 import type { ThreadSource } from "../../../../lambdas/engagement/threads/find-roots.ts";
 import type { Exporter } from "../../../../lambdas/records/transfer/transfer.ts";
-import type { ImageSaver } from "./image-saver.ts";
+import type { MediaSaver } from "./media-saver.ts";
 
 /** What the lines of users and posts are made from, besides their items. */
 export interface Sources extends Exporter {
-  readonly images: ImageSaver;
+  readonly images: MediaSaver;
   readonly threads: ThreadSource;
 }
 

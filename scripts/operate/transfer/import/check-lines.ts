@@ -17,7 +17,7 @@ import {
   userKeyOf,
 } from "../../../../lambdas/contract/ids.ts";
 import { limits } from "../../../../lambdas/contract/limits.ts";
-import { ownerOf } from "../../../../lambdas/media/storage/image-paths.ts";
+import { ownerOf } from "../../../../lambdas/media/storage/media-paths.ts";
 import type { Context } from "../../../../lambdas/platform/context.ts";
 import type { Key } from "../../../../lambdas/platform/dynamodb/expressions.ts";
 import { claimKey } from "../../../../lambdas/posts/store/claim-store.ts";
@@ -25,11 +25,11 @@ import { getPost } from "../../../../lambdas/posts/store/post-store.ts";
 import { pathOfAvatar } from "../../../../lambdas/records/transfer/avatar-line.ts";
 import { groupIdOf, keyOfUser } from "../../../../lambdas/records/transfer/line-fields.ts";
 import type { LineCheck, Place } from "../../../../lambdas/records/transfer/transfer.ts";
-import type { PostImageLine, PostLine, UserLine } from "../schemas.ts";
+import type { PostLine, PostMediaLine, UserLine } from "../schemas.ts";
 import { checkSettings } from "./check-settings.ts";
 import type { Findings } from "./findings.ts";
-import { pathOfPostImage } from "./images.ts";
 import type { Job } from "./job.ts";
+import { pathOfPostMedia } from "./media.ts";
 import type { Numbered } from "./read-lines.ts";
 import { groupOfThread, threadOf } from "./threads.ts";
 import { takesProfile } from "./write-users.ts";
@@ -58,10 +58,10 @@ function noteGroup({ ledger }: Check, name: string | null | undefined, place: Pl
   if (name) ledger.add("group", groupIdOf(name), { ...place, name });
 }
 
-function noteImages({ ledger }: Check, post: PostLine, postId: PostId, place: Place): void {
+function noteMedia({ ledger }: Check, post: PostLine, postId: PostId, place: Place): void {
   const owner = authorOf(postId);
-  const note = (image: PostImageLine, field: string, acceptsVideo = false): void =>
-    ledger.set("image", pathOfPostImage(owner, postId, image), {
+  const note = (image: PostMediaLine, field: string, acceptsVideo = false): void =>
+    ledger.set("image", pathOfPostMedia(owner, postId, image), {
       place,
       field,
       file: image.file,
@@ -148,7 +148,7 @@ function notePost(check: Check, post: Numbered<PostLine>, claimed: PostId | unde
   noteUser(check, post.author_id, place);
   noteReference(check, reply_to, "reply_to", place);
   noteReference(check, post.quote_of, "quote_of", place);
-  if (!post.deleted) noteImages(check, post, id, place);
+  if (!post.deleted) noteMedia(check, post, id, place);
   if (reply_to) ledger.set("parent", reply_to, {});
   else if (!post.deleted) ledger.set("source", feedSourceOf(id), { source: feedSourceOf(id) });
 
@@ -190,7 +190,7 @@ export function lineCheck(check: Check, place: Place): LineCheck {
     namesGroup: (name) => noteGroup(check, name, place),
     needs: (name, cause) => ledger.add("needed", name, { ...place, cause }),
     provides: (name) => ledger.set("provided", name, {}),
-    namesImage: (path, field, file) =>
+    namesMedia: (path, field, file) =>
       ledger.set("image", path, { place, field, ...file, owner: ownerOf(path) }),
     addsToTimeline: (author) => ledger.set("source", author, { source: author }),
     addsRelation: (type, from, to, limit = limits.relations) =>

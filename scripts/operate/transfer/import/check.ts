@@ -7,8 +7,8 @@ import type { Progress } from "../../../load/progress.ts";
 import { type DataFile, dataFiles } from "../files.ts";
 import { MANIFEST } from "../manifest.ts";
 import { waitingOutThrottles } from "../throttles.ts";
-import { checkImages, type ImageOptions } from "./check-images.ts";
 import type { Check } from "./check-lines.ts";
+import { checkMedia, type ImageOptions } from "./check-media.ts";
 import { describePlace, type Input, readLines } from "./read-lines.ts";
 
 const BATCH_LINES = 500;
@@ -119,6 +119,6 @@ export async function checkInput(
   check.findings.throwIfAny();
   progress.end();
   await warnOfUnlisted(check);
-  await checkImages(check, options, progress);
+  await checkMedia(check, options, progress);
   return totals;
 }

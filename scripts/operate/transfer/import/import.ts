@@ -8,7 +8,7 @@ import { type DataFile, dataFiles, stages } from "../files.ts";
 import { waitingOutThrottles } from "../throttles.ts";
 import { outdateFeeds, sumReplies } from "./after-posts.ts";
 import { checkInput } from "./check.ts";
-import type { ImageOptions } from "./check-images.ts";
+import type { ImageOptions } from "./check-media.ts";
 import { Findings } from "./findings.ts";
 import { importerOf } from "./importer.ts";
 import type { Job } from "./job.ts";

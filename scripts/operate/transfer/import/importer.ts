@@ -1,6 +1,6 @@
 import type { Importer } from "../../../../lambdas/records/transfer/transfer.ts";
-import { importImageTo } from "./images.ts";
 import { type Job, postIdOf, readAccounts } from "./job.ts";
+import { importMediaTo } from "./media.ts";
 
 /** What the declarations' files may ask of an import. */
 export function importerOf(job: Job): Importer {
@@ -8,6 +8,6 @@ export function importerOf(job: Job): Importer {
     ctx: job.ctx,
     postIdOf: (name) => postIdOf(job, name),
     readAccounts: (userIds) => readAccounts(job, userIds),
-    placeImage: (path, line, destination) => importImageTo(job, path, line, destination),
+    placeMedia: (path, line, destination) => importMediaTo(job, path, line, destination),
   };
 }

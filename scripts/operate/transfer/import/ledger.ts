@@ -4,12 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ClassicLevel } from "classic-level";
 import type { FeedSource, GroupId, PostId, UserKey } from "../../../../lambdas/contract/ids.ts";
-import type { CleaningAnswer } from "../../../../lambdas/contract/images.ts";
+import type { CleaningAnswer } from "../../../../lambdas/contract/media.ts";
 import type { ImportedFile } from "../../../../lambdas/media/storage/imported-files.ts";
 import type { PostSettings } from "../../../../lambdas/posts/store/post.ts";
 import type { NamedPost, Place } from "../../../../lambdas/records/transfer/transfer.ts";
 
-export interface NotedImage extends ImportedFile {
+export interface NotedMedia extends ImportedFile {
   readonly place: Place;
   readonly field: string;
   readonly owner: UserKey | GroupId;
@@ -49,7 +49,7 @@ interface Sections {
   /** By type, user and other user. */
   relation: Place & { limit: number };
   /** By the path that it will be served at. */
-  image: NotedImage;
+  image: NotedMedia;
   /** By a post's id: it has a video. */
   video: object;
   /** By an image's path: how the image fared in the check. */

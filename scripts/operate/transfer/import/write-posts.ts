@@ -13,12 +13,12 @@ import {
 import { repliesAcrossBlocks } from "../../../../lambdas/engagement/threads/find-roots.ts";
 import type { StoredGroup } from "../../../../lambdas/groups/group.ts";
 import { getGroups } from "../../../../lambdas/groups/group-store.ts";
-import { mediaIdOf } from "../../../../lambdas/media/storage/image-paths.ts";
+import { mediaIdOf } from "../../../../lambdas/media/storage/media-paths.ts";
 import { inParallel } from "../../../../lambdas/platform/batching.ts";
 import { isAbsent, type Key } from "../../../../lambdas/platform/dynamodb/expressions.ts";
 import { addToGroupTimelines } from "../../../../lambdas/posts/groups/group-post-store.ts";
 import { groupFieldsOf } from "../../../../lambdas/posts/groups/sync-group-posts.ts";
-import { withholdsImages } from "../../../../lambdas/posts/store/attach-images.ts";
+import { withholdsMedia } from "../../../../lambdas/posts/store/attach-media.ts";
 import type { Attachment } from "../../../../lambdas/posts/store/attachments.ts";
 import type { RootFields } from "../../../../lambdas/posts/store/audience.ts";
 import { type RootFacts, rootFieldsOf } from "../../../../lambdas/posts/store/audience.ts";
@@ -35,10 +35,10 @@ import { bodyOf } from "../../../../lambdas/posts/store/post-body.ts";
 import { insertPost, postKey } from "../../../../lambdas/posts/store/post-store.ts";
 import { addMissing } from "../../../../lambdas/records/transfer/add-missing.ts";
 import type { Outcome } from "../../../../lambdas/records/transfer/transfer.ts";
-import type { PostImageLine, PostLine } from "../schemas.ts";
+import type { PostLine, PostMediaLine } from "../schemas.ts";
 import { externalIdOf } from "./check-lines.ts";
-import { importImage, pathOfPostImage } from "./images.ts";
 import { type Job, postIdOf, readAccounts } from "./job.ts";
+import { importMedia, pathOfPostMedia } from "./media.ts";
 import { readRoots } from "./roots.ts";
 import { settingsIn } from "./threads.ts";
 
@@ -76,12 +76,12 @@ async function writtenPostOf(
   inherited: Inherited,
 ): Promise<WrittenPost> {
   const audience = { ...ownSettingsOf(post), ...inherited, hiddenInThread: post.hidden || undefined };
-  const isWithheld = withholdsImages({ ...draftPost(id, author, { text: "" }), ...audience });
-  async function attach(lines: readonly PostImageLine[]): Promise<Required<Attachment>[]> {
+  const isWithheld = withholdsMedia({ ...draftPost(id, author, { text: "" }), ...audience });
+  async function attach(lines: readonly PostMediaLine[]): Promise<Required<Attachment>[]> {
     const attached = [];
     for (const line of lines) {
-      const path = pathOfPostImage(author.key, id, line);
-      const details = await importImage(job, path, line, isWithheld);
+      const path = pathOfPostMedia(author.key, id, line);
+      const details = await importMedia(job, path, line, isWithheld);
       if (details)
         attached.push({
           mediaId: mediaIdOf(path),

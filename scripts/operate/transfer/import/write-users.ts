@@ -9,7 +9,7 @@ import { claimHandle } from "../../../../lambdas/accounts/profiles/handles.ts";
 import type { UserKey } from "../../../../lambdas/contract/ids.ts";
 import { stringifyJson } from "../../../../lambdas/contract/raw-json.ts";
 import { isBlank } from "../../../../lambdas/contract/visible-text.ts";
-import type { ImagePath } from "../../../../lambdas/media/storage/image-paths.ts";
+import type { MediaPath } from "../../../../lambdas/media/storage/media-paths.ts";
 import { suspensionKeys, suspensionRows } from "../../../../lambdas/moderation/suspension-store.ts";
 import { inParallel } from "../../../../lambdas/platform/batching.ts";
 import { correctRows, rowsToChange } from "../../../../lambdas/platform/dynamodb/derived-rows.ts";
@@ -19,8 +19,8 @@ import { pathOfAvatar } from "../../../../lambdas/records/transfer/avatar-line.t
 import { keyOfUser } from "../../../../lambdas/records/transfer/line-fields.ts";
 import type { Outcome } from "../../../../lambdas/records/transfer/transfer.ts";
 import type { UserLine } from "../schemas.ts";
-import { importImage } from "./images.ts";
 import type { Job } from "./job.ts";
+import { importMedia } from "./media.ts";
 
 export function isErasedSince(
   account: StoredAccount | undefined,
@@ -59,12 +59,12 @@ function bareAccountOf(key: UserKey, user: UserLine): StoredAccount {
 async function avatarOf(job: Job, key: UserKey, { avatar, suspended }: UserLine): Promise<Profile> {
   if (!avatar) return {};
   const path = pathOfAvatar(key, avatar);
-  const avatarDetails = await importImage(job, path, avatar, Boolean(suspended));
+  const avatarDetails = await importMedia(job, path, avatar, Boolean(suspended));
   return avatarDetails ? { avatar: path, avatarDetails } : {};
 }
 
 /** The account is read, because a write that was refused may be the repeat of one that landed. */
-async function removeIfUnused({ ctx }: Job, key: UserKey, avatar: ImagePath): Promise<void> {
+async function removeIfUnused({ ctx }: Job, key: UserKey, avatar: MediaPath): Promise<void> {
   const account = await getAccount(ctx, key, "strong");
   if (isPresent(account) && account.avatar === avatar) return;
   await schedule(ctx, [{ type: "images.detached", paths: [avatar] }]);

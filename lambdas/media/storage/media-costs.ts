@@ -3,7 +3,7 @@ import { chargeUnits, reserveUnits } from "../../platform/quotas/meter.ts";
 
 // The meter sees only DynamoDB calls, so the costs of media are added to it here.
 
-const { perWrite, perMegabyte, perCleaningSecond, perUpload, perVideoUpload } = quotas.imageUnits;
+const { perWrite, perMegabyte, perCleaningSecond, perUpload, perVideoUpload } = quotas.mediaUnits;
 
 /** An image and its thumbnail. */
 const OBJECTS_PER_IMAGE = 2;
@@ -11,7 +11,7 @@ const OBJECTS_PER_IMAGE = 2;
 const unitsToStore = (bytes: number): number => (bytes / 2 ** 20) * perMegabyte;
 
 /** Reserves the user's quota before files of these sizes are cleaned or copied, which limits how many are at once. */
-export function reserveForImages(sizes: readonly number[]): Promise<void> {
+export function reserveForMedia(sizes: readonly number[]): Promise<void> {
   const units = sizes.map((bytes) => Math.max(quotas.reservationUnits, Math.ceil(unitsToStore(bytes))));
   return reserveUnits(units.reduce((sum, each) => sum + each, 0));
 }

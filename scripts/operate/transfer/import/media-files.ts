@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import { isAbsolute, join, normalize, sep } from "node:path";
-import type { CleaningAnswer } from "../../../../lambdas/contract/images.ts";
 import { limits } from "../../../../lambdas/contract/limits.ts";
+import type { CleaningAnswer } from "../../../../lambdas/contract/media.ts";
 import type { CleaningContext } from "../../../../lambdas/media/storage/cleaner.ts";
-import type { ImagePath } from "../../../../lambdas/media/storage/image-paths.ts";
 import { cleanImported, type ImportedFile } from "../../../../lambdas/media/storage/imported-files.ts";
+import type { MediaPath } from "../../../../lambdas/media/storage/media-paths.ts";
 import { count } from "../../../load/format.ts";
 import type { Input } from "./read-lines.ts";
 
@@ -14,8 +14,8 @@ async function faultOfFile({ folder }: Input, file: string): Promise<string | un
   const found = await stat(join(folder, file)).catch(() => undefined);
   if (!found?.isFile()) return "is no file in the folder";
   if (found.size === 0) return "is empty";
-  if (found.size <= limits.importedImageBytes) return undefined;
-  return `has ${count(found.size)} bytes, and may have ${count(limits.importedImageBytes)}`;
+  if (found.size <= limits.importedFileBytes) return undefined;
+  return `has ${count(found.size)} bytes, and may have ${count(limits.importedFileBytes)}`;
 }
 
 /** What is wrong with a file or its poster, as far as shows without opening them. */
@@ -30,7 +30,7 @@ export async function faultOfFiles(
 /** Hands a file to the stack's cleaner. Nothing is decoded on the operator's machine, and nothing is served yet. */
 export function cleanFile(
   { ctx, input }: { readonly ctx: CleaningContext; readonly input: Input },
-  path: ImagePath,
+  path: MediaPath,
   { file, poster, acceptsVideo }: ImportedFile,
 ): Promise<CleaningAnswer> {
   const inFolder = (name: string): string => join(input.folder, name);

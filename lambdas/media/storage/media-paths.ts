@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { GroupId, UserKey } from "../../contract/ids.ts";
-import { type ImageDetails, SIGNED_PATH } from "../../contract/images.ts";
+import { type MediaDetails, SIGNED_PATH } from "../../contract/media.ts";
 import { mediaPrefixes } from "../../contract/storage.ts";
 import { env } from "../../platform/config.ts";
 
@@ -8,30 +8,30 @@ import { env } from "../../platform/config.ts";
  * `owner/holder/media id`, where the holder is a post or one setting of an avatar. Each holder has
  * its own copy, so removing one never breaks another.
  */
-export type ImagePath = string;
+export type MediaPath = string;
 
-/** A group owns its avatar. Every other image belongs to the user who attached it. */
-export type ImageOwner = UserKey | GroupId;
+/** A group owns its avatar. Every other file belongs to the user who attached it. */
+export type MediaOwner = UserKey | GroupId;
 
-export function imagePath(owner: ImageOwner, holder: string, mediaId: string): ImagePath {
+export function mediaPath(owner: MediaOwner, holder: string, mediaId: string): MediaPath {
   return `${owner}/${holder}/${mediaId}`;
 }
 
-export function ownerOf(path: ImagePath): UserKey {
+export function ownerOf(path: MediaPath): UserKey {
   return path.slice(0, path.indexOf("/")) as UserKey;
 }
 
-export function holderOf(path: ImagePath): string {
+export function holderOf(path: MediaPath): string {
   return path.slice(path.indexOf("/") + 1, path.lastIndexOf("/"));
 }
 
-export function mediaIdOf(path: ImagePath): string {
+export function mediaIdOf(path: MediaPath): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
 /** The upload that is to become the avatar, unless it already is. */
 export function newAvatarOf(
-  { avatar }: { readonly avatar?: ImagePath },
+  { avatar }: { readonly avatar?: MediaPath },
   mediaId: string | null | undefined,
 ): string | undefined {
   return mediaId && !(avatar && mediaIdOf(avatar) === mediaId) ? mediaId : undefined;
@@ -39,16 +39,16 @@ export function newAvatarOf(
 
 export const THUMBNAIL_TYPE = "image/webp";
 
-export function hasThumbnail({ video }: Pick<ImageDetails, "video">): boolean {
+export function hasThumbnail({ video }: Pick<MediaDetails, "video">): boolean {
   return !video || Boolean(video.hasPoster);
 }
 
-/** Where an image's thumbnail lies, given the path or the key of the image. */
+/** Where a file's thumbnail lies, given the file's path or key. */
 export function thumbnailOf(image: string): string {
   return `${image}.thumbnail`;
 }
 
-export function imageUrl(path: ImagePath): string {
+export function mediaUrl(path: MediaPath): string {
   return `${env("publicUrl")}/${mediaPrefixes.published}${path}`;
 }
 
@@ -65,7 +65,7 @@ export function signedUrlOf(key: string): string {
   return `${env("publicUrl")}${path}?until=${until}&sig=${signature}`;
 }
 
-/** The address of an image whose post is not public. It also works for an image that is still public. */
-export function signedImageUrl(path: ImagePath): string {
+/** The address of a file whose post is not public. It also works for one that is still public. */
+export function signedMediaUrl(path: MediaPath): string {
   return signedUrlOf(mediaPrefixes.published + path);
 }

@@ -1,5 +1,5 @@
 import type { PostId, UserKey } from "../../../../lambdas/contract/ids.ts";
-import type { CleanedImage, ImageDetails } from "../../../../lambdas/contract/images.ts";
+import type { CleanedMedia, MediaDetails } from "../../../../lambdas/contract/media.ts";
 import { withheldTag } from "../../../../lambdas/contract/storage.ts";
 import { isBlank } from "../../../../lambdas/contract/visible-text.ts";
 import {
@@ -7,43 +7,43 @@ import {
   detailsOf,
   placeCleanCopy,
 } from "../../../../lambdas/media/storage/clean-copies.ts";
-import { type ImagePath, imagePath } from "../../../../lambdas/media/storage/image-paths.ts";
-import { publishedKey } from "../../../../lambdas/media/storage/image-store.ts";
 import { importedCopyKey } from "../../../../lambdas/media/storage/imported-files.ts";
+import { type MediaPath, mediaPath } from "../../../../lambdas/media/storage/media-paths.ts";
+import { publishedKey } from "../../../../lambdas/media/storage/media-store.ts";
 import { retryOnOverload } from "../../../../lambdas/platform/retry-deadline.ts";
 import { holderFor } from "../../../../lambdas/posts/store/attachments.ts";
 import { mediaIdOfLine } from "../../../../lambdas/records/transfer/avatar-line.ts";
-import type { ImageLine } from "../../../../lambdas/records/transfer/line-fields.ts";
+import type { MediaLine } from "../../../../lambdas/records/transfer/line-fields.ts";
 import { quoted } from "../../../load/format.ts";
-import type { PostImageLine } from "../schemas.ts";
-import { cleanFile } from "./image-files.ts";
+import type { PostMediaLine } from "../schemas.ts";
 import type { Job } from "./job.ts";
+import { cleanFile } from "./media-files.ts";
 
-export function pathOfPostImage(author: UserKey, post: PostId, image: PostImageLine): ImagePath {
-  return imagePath(author, holderFor(post, image.slot), mediaIdOfLine(image));
+export function pathOfPostMedia(author: UserKey, post: PostId, image: PostMediaLine): MediaPath {
+  return mediaPath(author, holderFor(post, image.slot), mediaIdOfLine(image));
 }
 
 /** Serves the clean copy that the check had made. Undefined for a bad image that is to be left out. */
-export function importImage(
+export function importMedia(
   job: Job,
-  path: ImagePath,
-  line: ImageLine,
+  path: MediaPath,
+  line: MediaLine,
   isWithheld = false,
-): Promise<ImageDetails | undefined> {
-  return importImageTo(job, path, line, {
+): Promise<MediaDetails | undefined> {
+  return importMediaTo(job, path, line, {
     to: publishedKey(path),
     tag: isWithheld ? withheldTag : undefined,
   });
 }
 
 /** The same, for an image that is kept elsewhere. */
-export async function importImageTo(
+export async function importMediaTo(
   job: Job,
-  path: ImagePath,
-  { file, alt }: ImageLine,
+  path: MediaPath,
+  { file, alt }: MediaLine,
   destination: Destination,
-): Promise<ImageDetails | undefined> {
-  const serve = (cleaned: CleanedImage): Promise<boolean> =>
+): Promise<MediaDetails | undefined> {
+  const serve = (cleaned: CleanedMedia): Promise<boolean> =>
     retryOnOverload(() => placeCleanCopy(job.ctx, { ...cleaned, key: importedCopyKey(path) }, destination));
   let answer = job.ledger.get("cleaning", path);
   if (answer?.outcome === "refused") return undefined;

@@ -1,10 +1,10 @@
 import { pMapIterable } from "p-map";
 import { getAccounts } from "../../../../lambdas/accounts/profiles/account-store.ts";
 import { isGroupId, type UserKey } from "../../../../lambdas/contract/ids.ts";
-import type { CleanedImage } from "../../../../lambdas/contract/images.ts";
+import type { CleanedMedia } from "../../../../lambdas/contract/media.ts";
 import { getGroups } from "../../../../lambdas/groups/group-store.ts";
-import type { ImagePath } from "../../../../lambdas/media/storage/image-paths.ts";
-import { holderOf } from "../../../../lambdas/media/storage/image-paths.ts";
+import type { MediaPath } from "../../../../lambdas/media/storage/media-paths.ts";
+import { holderOf } from "../../../../lambdas/media/storage/media-paths.ts";
 import { getReports } from "../../../../lambdas/moderation/report-store.ts";
 import { batchesOf } from "../../../../lambdas/platform/paging/pages.ts";
 import { getPosts } from "../../../../lambdas/posts/store/post-store.ts";
@@ -12,8 +12,8 @@ import { quoted } from "../../../load/format.ts";
 import type { Progress } from "../../../load/progress.ts";
 import { waitingOutThrottles } from "../throttles.ts";
 import type { Check } from "./check-lines.ts";
-import { cleanFile, faultOfFiles } from "./image-files.ts";
-import type { NotedImage } from "./ledger.ts";
+import type { NotedMedia } from "./ledger.ts";
+import { cleanFile, faultOfFiles } from "./media-files.ts";
 import { describePlace } from "./read-lines.ts";
 import { isErasedSince, takesProfile } from "./write-users.ts";
 
@@ -25,7 +25,7 @@ export interface ImageOptions {
   readonly skipBadImages?: boolean;
 }
 
-type Entry = [ImagePath, NotedImage];
+type Entry = [MediaPath, NotedMedia];
 
 const BATCH_IMAGES = 100;
 
@@ -47,7 +47,7 @@ async function lackedByStack({ ctx, ledger }: Check, entries: readonly Entry[]):
   });
 }
 
-async function* imagesToImport(check: Check): AsyncGenerator<Entry> {
+async function* mediaToImport(check: Check): AsyncGenerator<Entry> {
   for await (const entries of batchesOf(check.ledger.entries("image"), BATCH_IMAGES))
     yield* await waitingOutThrottles(() => lackedByStack(check, entries));
 }
@@ -55,14 +55,14 @@ async function* imagesToImport(check: Check): AsyncGenerator<Entry> {
 /** Only its bytes tell that a file is a video, so these faults show once it is cleaned. */
 function faultOfKind(
   { ledger }: Check,
-  { poster, postId }: NotedImage,
-  { video }: CleanedImage,
+  { poster, postId }: NotedMedia,
+  { video }: CleanedMedia,
 ): string | undefined {
   if (!video) return poster && "has a poster, but is not a video";
   return postId && ledger.add("video", postId, {}) && "is a second video, and a post may have one";
 }
 
-export async function checkImages(check: Check, options: ImageOptions, progress: Progress): Promise<void> {
+export async function checkMedia(check: Check, options: ImageOptions, progress: Progress): Promise<void> {
   const { input, ledger, findings } = check;
 
   async function refuse([path, { place, field, file }]: Entry, cause: string): Promise<void> {
@@ -75,7 +75,7 @@ export async function checkImages(check: Check, options: ImageOptions, progress:
 
   // A missing file is found before any time is spent on cleaning.
   let total = 0;
-  for await (const entry of imagesToImport(check)) {
+  for await (const entry of mediaToImport(check)) {
     const cause = await faultOfFiles(input, entry[1]);
     if (cause) await refuse(entry, cause);
     else total++;
@@ -84,7 +84,7 @@ export async function checkImages(check: Check, options: ImageOptions, progress:
   if (total === 0) return;
 
   async function* withGoodFiles(): AsyncGenerator<Entry> {
-    for await (const entry of imagesToImport(check)) if (!ledger.get("cleaning", entry[0])) yield entry;
+    for await (const entry of mediaToImport(check)) if (!ledger.get("cleaning", entry[0])) yield entry;
   }
 
   async function clean(entry: Entry) {

@@ -2,17 +2,17 @@ import { authorOf } from "../../contract/ids.ts";
 import type { CleanCopy } from "../../media/storage/clean-copies.ts";
 import { type Attachments, withCleanCopies } from "../../media/storage/clean-copies.ts";
 import type { CleaningContext } from "../../media/storage/cleaner.ts";
-import type { ImageContext } from "../../media/storage/image-client.ts";
-import { publishImages } from "../../media/storage/image-store.ts";
+import type { MediaContext } from "../../media/storage/media-client.ts";
+import { publishMedia } from "../../media/storage/media-store.ts";
 import type { Context } from "../../platform/context.ts";
 import { Problem } from "../../platform/errors.ts";
 import { schedule } from "../../platform/messaging/tasks.ts";
-import { attachedIdsOf, attachmentsOf, imagesLeftOutOf, imagesOf } from "./attachments.ts";
+import { attachedIdsOf, attachmentsOf, mediaLeftOutOf, mediaOf } from "./attachments.ts";
 import { isPublic, type PostBody, type WrittenPost } from "./post.ts";
 import { getPost } from "./post-store.ts";
 
 /** Whether a post's images are served only at signed addresses: it is not public, or its author is suspended. */
-export function withholdsImages(post: WrittenPost): boolean {
+export function withholdsMedia(post: WrittenPost): boolean {
   return Boolean(post.hidden) || !isPublic(post);
 }
 
@@ -44,8 +44,8 @@ export function withCleanAttachments<Result>(
 }
 
 /** Publishes a draft's images, unless the post is already stored, in which case they are in place or deleted. */
-export async function withImagesAttached(
-  ctx: ImageContext,
+export async function withMediaAttached(
+  ctx: MediaContext,
   draft: WrittenPost,
   copies: readonly CleanCopy[],
 ): Promise<WrittenPost> {
@@ -57,7 +57,7 @@ export async function withImagesAttached(
     return { ...draft, images: attachedIdsOf(draft).map(storedDetailsOf) };
   }
   const placement = { owner: authorOf(draft.id), holder: draft.id, field: "media_ids" };
-  const images = await publishImages(ctx, copies, { ...placement, isWithheld: withholdsImages(draft) });
+  const images = await publishMedia(ctx, copies, { ...placement, isWithheld: withholdsMedia(draft) });
   return { ...draft, images };
 }
 
@@ -65,10 +65,10 @@ export async function withImagesAttached(
  * Call it when a draft's images were published but another attempt stored the post first. This attempt's copies may
  * have overwritten withheld images, or restored some that a deletion or an edit had removed.
  */
-export async function recheckImages(ctx: Context, draft: WrittenPost): Promise<void> {
+export async function recheckMedia(ctx: Context, draft: WrittenPost): Promise<void> {
   if (attachedIdsOf(draft).length === 0) return;
   const stored = await getPost(ctx, draft.id);
-  const paths = stored ? imagesLeftOutOf(stored, imagesOf(draft)) : [];
+  const paths = stored ? mediaLeftOutOf(stored, mediaOf(draft)) : [];
   await schedule(ctx, [
     ...(paths.length > 0 ? [{ type: "images.detached" as const, paths }] : []),
     ...(stored?.deleted

@@ -63,7 +63,7 @@ interface VideoDetails {
 }
 
 /** What is stored of an image or a video that has been cleaned. */
-export interface ImageDetails {
+export interface MediaDetails {
   readonly width: number;
   readonly height: number;
   readonly alt?: string;
@@ -101,14 +101,14 @@ export interface CleaningRequest {
   readonly poster?: string;
 }
 
-export interface CleanedImage extends Omit<ImageDetails, "alt"> {
+export interface CleanedMedia extends Omit<MediaDetails, "alt"> {
   readonly type: ImageType | typeof VIDEO_TYPE;
   /** Of the clean copy and its thumbnail together. */
   readonly storedBytes: number;
 }
 
 export type CleaningAnswer =
-  | ({ readonly outcome: "cleaned" } & CleanedImage)
+  | ({ readonly outcome: "cleaned" } & CleanedMedia)
   | { readonly outcome: "refused"; readonly cause: string }
   | { readonly outcome: "missing"; readonly cause?: undefined };
 

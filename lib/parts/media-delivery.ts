@@ -15,7 +15,7 @@ import { S3BucketOrigin } from "aws-cdk-lib/aws-cloudfront-origins";
 import { PolicyStatement, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { Construct } from "constructs";
-import { evidenceObjects, SIGNED_PATH } from "../../lambdas/contract/images.ts";
+import { evidenceObjects, SIGNED_PATH } from "../../lambdas/contract/media.ts";
 import { mediaPrefixes, withheldTag } from "../../lambdas/contract/storage.ts";
 import { uniqueName } from "../blocks/unique-name.ts";
 import { signatureCheck } from "./signature-check.ts";
@@ -31,7 +31,7 @@ const PUBLISHED_IMAGES = `${mediaPrefixes.published}*`;
 const SIGNED_REFERER = "fanfare-signed-address";
 
 /** The distribution's two behaviours for images: one for plain URLs and one for signed ones. */
-export function imageBehaviors(
+export function mediaBehaviors(
   scope: Construct,
   bucket: IBucket,
   secret: string,
@@ -77,7 +77,7 @@ export function imageBehaviors(
 }
 
 /** Any URL can read an image that is not withheld. Only a signed one can read the others, and reports' copies. */
-export function allowImageReads(bucket: IBucket, distributionArn: string): void {
+export function allowMediaReads(bucket: IBucket, distributionArn: string): void {
   const reading = {
     principals: [new ServicePrincipal("cloudfront.amazonaws.com")],
     actions: ["s3:GetObject"],

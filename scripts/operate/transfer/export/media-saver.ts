@@ -2,23 +2,23 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { GetObjectCommand } from "@aws-sdk/client-s3";
-import type { ImageDetails } from "../../../../lambdas/contract/images.ts";
-import { QUARANTINE_PREFIX } from "../../../../lambdas/contract/images.ts";
-import type { ImageContext } from "../../../../lambdas/media/storage/image-client.ts";
-import { type ImagePath, mediaIdOf, thumbnailOf } from "../../../../lambdas/media/storage/image-paths.ts";
-import { publishedKey } from "../../../../lambdas/media/storage/image-store.ts";
+import type { MediaDetails } from "../../../../lambdas/contract/media.ts";
+import { QUARANTINE_PREFIX } from "../../../../lambdas/contract/media.ts";
+import type { MediaContext } from "../../../../lambdas/media/storage/media-client.ts";
+import { type MediaPath, mediaIdOf, thumbnailOf } from "../../../../lambdas/media/storage/media-paths.ts";
+import { publishedKey } from "../../../../lambdas/media/storage/media-store.ts";
 import { unlessMissing } from "../../../../lambdas/media/storage/objects.ts";
 import { retryOnOverload } from "../../../../lambdas/platform/retry-deadline.ts";
-import type { ImageLine } from "../../../../lambdas/records/transfer/line-fields.ts";
+import type { MediaLine } from "../../../../lambdas/records/transfer/line-fields.ts";
 
 /** Copies images and videos from the bucket into an export. */
-export class ImageSaver {
+export class MediaSaver {
   saved = 0;
   /** Deleted since the table was read or restored, or out of reach for want of a bucket. */
   missing = 0;
 
   constructor(
-    private readonly ctx: ImageContext,
+    private readonly ctx: MediaContext,
     private readonly bucket: string | undefined,
     private readonly folder: string,
   ) {}
@@ -43,7 +43,7 @@ export class ImageSaver {
   }
 
   /** Undefined if the image is gone. One in quarantine is saved too, but no line names it, since an import would refuse it. */
-  async save(path: ImagePath, details?: ImageDetails | null): Promise<ImageLine | undefined> {
+  async save(path: MediaPath, details?: MediaDetails | null): Promise<MediaLine | undefined> {
     const file = await this.download(publishedKey(path), `images/${path}`);
     if (file) {
       const poster =
