@@ -35,7 +35,7 @@ export function useAttaching(
       Number(Boolean(held.video) || isReading) +
       images.length +
       videos.length;
-    if (total > limits.imagesPerPost) return `A post has at most ${limits.imagesPerPost} images and videos.`;
+    if (total > limits.mediaPerPost) return `A post has at most ${limits.mediaPerPost} images and videos.`;
     const other = images.find(({ type }) => !IMAGE_TYPES.includes(type));
     if (other) return `${other.name} is not a JPEG, PNG, WebP or GIF, or an MP4 or QuickTime video.`;
     return images.map(faultOf).find(Boolean);
