@@ -14,7 +14,7 @@ test("pages, polls and deliveries keep within their units and round trips", asyn
     ...(await rankedPages(lab)),
     ...(await groupPages(lab)),
   ]);
-  expect(figures.filter((figure) => figure.atMost !== undefined)).toHaveLength(14);
+  expect(figures.filter((figure) => figure.atMost !== undefined)).toHaveLength(16);
   expect(figures.filter((figure) => !passes(figure))).toEqual([]);
 });
 

@@ -21,6 +21,7 @@ const newFolder = () => folderOf(scratch, {});
 
 describe("an export of one user", () => {
   const HOSTILE = ["the-blocker", "the-muter", "the-reporter"];
+  const preferences = { muted_words: ["soup"], notifications: { quote: false }, custom: { c: 3 } };
   const folder = newFolder();
   let posts;
 
@@ -48,6 +49,9 @@ describe("an export of one user", () => {
     ];
     for (const path of [...paths, `${pest.path}/block`, `${fan.path}/mute`]) await me.post(path);
     await me.put("/v1/feed/marker", { post_id: theirs.post_id });
+    await me.put("/v1/me/preferences", preferences);
+    await me.post(`${theirs.path}/mute`);
+    await me.put("/v1/me/devices/phone-token", { platform: "apns" });
     await me.post("/v1/reports", { post_id: theirs.post_id, reason: "rude", comment: "my comment" });
     await fan.post(`${me.path}/follow`);
     await reporter.post("/v1/reports", { post_id: own.post_id, reason: "spam", comment: "their words" });
@@ -81,6 +85,8 @@ describe("an export of one user", () => {
       likes: onTheirs,
       reposts: onTheirs,
       markers: onTheirs,
+      preferences: [{ user_id: "me", ...preferences }],
+      "muted-threads": onTheirs,
       follows: [
         { follower_id: "fan", followee_id: "me" },
         { follower_id: "me", followee_id: "friend" },
@@ -102,7 +108,7 @@ describe("an export of one user", () => {
     const all = readdirSync(folder)
       .map((name) => readFileSync(join(folder, name), "utf8"))
       .join();
-    for (const secret of [...HOSTILE, ...HOSTILE.map(userKeyOf), "their words", "spam"])
+    for (const secret of [...HOSTILE, ...HOSTILE.map(userKeyOf), "their words", "spam", "phone-token"])
       expect(all).not.toContain(secret);
   });
 

@@ -143,6 +143,15 @@ async function playTheRest(world) {
   await host.block(gone);
   await shy.block(actor(world.api, STORY_USERS[0]));
   await shy.mute(back);
+  await guest.succeed("muteThread", { params: { post_id: root.post_id } });
+  await guest.succeed("updatePreferences", {
+    body: {
+      muted_words: ["among a few"],
+      notifications: { quote: false },
+      push: { like: false },
+      custom: { dark: true },
+    },
+  });
   await guest.succeed("setMarker", { body: { post_id: root.post_id } });
 
   await operate("resolveReport", { params: await report(host, { post_id: advert.post_id }) });

@@ -1,3 +1,5 @@
+import { limits } from "../../../lambdas/contract/limits.ts";
+import { preferenceLimits } from "../../../lambdas/contract/preferences.ts";
 import { inParallel } from "../../../lambdas/platform/batching.ts";
 import type { Figure } from "../figures.ts";
 import { type Lab, type Metered, named } from "./lab.ts";
@@ -13,6 +15,15 @@ function pageFigures(name: string, { readUnits, roundTrips }: Metered<unknown>, 
   ];
 }
 
+async function pageWithMutedWords(lab: Lab, reader: string): Promise<Metered<unknown>> {
+  const muted_words = named("", preferenceLimits.mutedWords).map(
+    (start) => start + "😀".repeat(limits.labelLength - start.length),
+  );
+  await lab.request(reader, "PUT", "/v1/me/preferences", { muted_words });
+  await lab.stack.drained();
+  return lab.coldPage(reader);
+}
+
 /** Every post has an image and a like from the reader. */
 export async function plainPage(lab: Lab): Promise<Figure[]> {
   const authors = named("author", 20);
@@ -21,8 +32,10 @@ export async function plainPage(lab: Lab): Promise<Figure[]> {
   await lab.like("reader", await inParallel(authors, (author) => lab.postWithImage(author)));
   const page = await lab.coldPage("reader");
   const poll = await lab.coldPage("reader", `since=${page.body.poll_cursor}`, 0);
+  const muting = await pageWithMutedWords(lab, "reader");
   return [
     ...pageFigures("page of 20 posts by 20 pushed authors", page, 2),
+    ...pageFigures("the same with 200 of the longest muted words", muting, 2),
     { name: "empty poll: read units", value: poll.readUnits, atMost: 2 },
   ];
 }

@@ -4,7 +4,7 @@ import { userKeyOf } from "../../../lambdas/contract/ids.ts";
 import { notificationLimits } from "../../../lambdas/contract/notifications.ts";
 import { briefly } from "../../support/notifications.ts";
 import { usePipeline } from "../../support/pipeline.ts";
-import { newUsers } from "./support.ts";
+import { newUsers } from "../../support/preferences.ts";
 
 // Parking is the same at any size, so a few notifications stand for hundreds. The handlers read the limits as they load.
 const FLOOD = 6;

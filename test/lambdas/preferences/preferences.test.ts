@@ -4,7 +4,7 @@ import { notificationType } from "../../../lambdas/contract/notifications.ts";
 import { textsOf } from "../../support/factories.ts";
 import { copyWrites, holdCalls } from "../../support/hold-calls.ts";
 import { usePipeline } from "../../support/pipeline.ts";
-import { newUsers } from "./support.ts";
+import { newUsers } from "../../support/preferences.ts";
 
 const pipeline = usePipeline({ writesPerMinute: 0 });
 

@@ -1,4 +1,4 @@
-import { notifiedActors } from "../../support/notifications.ts";
+import { notifiedActors } from "./notifications.ts";
 
 /** Users who can also change their preferences, mute threads and register devices. */
 export async function newUsers(pipeline, count) {

@@ -1,10 +1,10 @@
 import { PublishCommand, SNSClient } from "@aws-sdk/client-sns";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { snsMessageOf } from "../../../lambdas/background/push/sns-message.ts";
-import { pushLimits } from "../../../lambdas/contract/push.ts";
-import { copyWrites } from "../../support/hold-calls.ts";
-import { usePipeline } from "../../support/pipeline.ts";
-import { newUsers } from "./support.ts";
+import { snsMessageOf } from "../../lambdas/background/push/sns-message.ts";
+import { pushLimits } from "../../lambdas/contract/push.ts";
+import { copyWrites } from "../support/hold-calls.ts";
+import { usePipeline } from "../support/pipeline.ts";
+import { newUsers } from "../support/preferences.ts";
 
 const pipeline = usePipeline({ writesPerMinute: 0 }, { publishEvents: true, push: true });
 
@@ -130,6 +130,16 @@ describe("a push", () => {
       expect(Buffer.byteLength(Message)).toBeLessThanOrEqual(4096);
       expect(JSON.parse(Message)[service]).toMatch(/(?:👦|")…"|\\""/);
     }
+  });
+
+  test("costs at most 22 read units, and 3 write units with its device's first", async () => {
+    await (await newScene()).ping();
+    await pipeline.drain(isPusher);
+    const before = pipeline.usage().total;
+    await pipeline.run(pipeline.pending.splice(0));
+    const after = pipeline.usage().total;
+    expect(after.read_units - before.read_units).toBeLessThanOrEqual(22);
+    expect([after.write_units - before.write_units, (await newPushes()).length]).toEqual([3, 1]);
   });
 
   test("is not queued for a user with no device", async () => {
