@@ -93,6 +93,11 @@ export const viewerFields = {
   reposted: z.boolean(),
   bookmarked: z.boolean(),
   muted: z.boolean().describe("Whether the viewer has muted its author."),
+  muted_by_word: z
+    .boolean()
+    .describe(
+      "Whether it, or its `original`, has one of the viewer's muted words. Never for their own post.",
+    ),
 };
 
 const postFields = {
@@ -132,11 +137,6 @@ const postFields = {
   reply_count: z.int(),
   repost_count: z.int(),
   ...viewerFields,
-  muted_by_word: z
-    .boolean()
-    .describe(
-      "Whether it, or its `original`, has one of the viewer's muted words. Never for their own post.",
-    ),
   hidden: z.boolean().describe("Whether it is a reply that the author of its thread has hidden."),
 };
 

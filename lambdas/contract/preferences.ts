@@ -15,9 +15,16 @@ function byType<Value extends z.ZodType>(value: Value) {
 
 const switches = byType(z.boolean().optional()).meta({
   id: "NotificationSwitches",
-  description:
-    "False turns a type off, and true turns it on again. A response lists only those that are off.",
+  description: "The types that are off, each as false.",
 });
+
+// A separate schema, so that the OpenAPI document can refer to it as nullable.
+const switchesUpdate = z
+  .object(switches.shape)
+  .meta({
+    id: "NotificationSwitchesUpdate",
+    description: "False turns a type off, and true turns it on again.",
+  });
 
 const mutedWords = z
   .array(label)
@@ -35,8 +42,8 @@ export const preferences = z
 export const preferencesUpdate = z
   .object({
     muted_words: mutedWords.nullish(),
-    notifications: switches.nullish(),
-    push: switches.nullish(),
+    notifications: switchesUpdate.nullish(),
+    push: switchesUpdate.nullish(),
     custom: customData.nullish(),
   })
   .meta({

@@ -16,13 +16,16 @@ function apnsPayloadOf(push: Push): object {
   return { aps: { alert: { title, body }, ...apsOf(push) }, data };
 }
 
-/** For FCM's HTTP v1 API, which also reaches iPhones. On Android it is the tag that replaces a shown notification. */
+/**
+ * For FCM's HTTP v1 API, which also reaches iPhones.
+ * On Android it is the tag that replaces a shown notification, and a launcher works out the badge by itself.
+ */
 function fcmPayloadOf(push: Push): object {
-  const { title, body, data, badge, collapseKey } = push;
+  const { title, body, data, collapseKey } = push;
   const message = {
     notification: { title, body },
     data,
-    android: { collapse_key: collapseKey, notification: { tag: collapseKey, notification_count: badge } },
+    android: { collapse_key: collapseKey, notification: { tag: collapseKey } },
     apns: { headers: { "apns-collapse-id": collapseKey }, payload: { aps: apsOf(push) } },
   };
   return { fcmV1Message: { message } };

@@ -34,12 +34,14 @@ const apnsPayload = z
   .object({ aps: z.object({ alert, badge: z.int() }), data })
   .transform(({ aps, data }) => ({ platform: "apns" as const, ...aps.alert, data, badge: aps.badge }));
 
-const android = z.object({ notification: z.object({ tag: z.string(), notification_count: z.int() }) });
+const android = z.object({ notification: z.object({ tag: z.string() }) });
+const apns = z.object({ payload: z.object({ aps: z.object({ badge: z.int() }) }) });
 
 const fcmPayload = z
-  .object({ fcmV1Message: z.object({ message: z.object({ notification: alert, data, android }) }) })
+  .object({ fcmV1Message: z.object({ message: z.object({ notification: alert, data, android, apns }) }) })
   .transform(({ fcmV1Message: { message } }) => {
-    const { tag: collapse_key, notification_count: badge } = message.android.notification;
+    const { tag: collapse_key } = message.android.notification;
+    const { badge } = message.apns.payload.aps;
     return { platform: "fcm" as const, ...message.notification, data: message.data, badge, collapse_key };
   });
 
