@@ -342,8 +342,23 @@ export type NotificationList = {
   partial?: boolean | undefined;
 };
 
-/** False turns a type off, and true turns it on again. A response lists only those that are off. */
+/** The types that are off, each as false. */
 export type NotificationSwitches = {
+  like?: boolean | undefined;
+  repost?: boolean | undefined;
+  reply?: boolean | undefined;
+  quote?: boolean | undefined;
+  mention?: boolean | undefined;
+  follow?: boolean | undefined;
+  follow_request?: boolean | undefined;
+  follow_accepted?: boolean | undefined;
+  group_request?: boolean | undefined;
+  group_invitation?: boolean | undefined;
+  group_accepted?: boolean | undefined;
+};
+
+/** False turns a type off, and true turns it on again. */
+export type NotificationSwitchesUpdate = {
   like?: boolean | undefined;
   repost?: boolean | undefined;
   reply?: boolean | undefined;
@@ -459,16 +474,16 @@ export type PostList = {
 
 export type Preferences = {
   muted_words: Array<string>;
-  notifications: NotificationSwitches | null;
-  push: NotificationSwitches | null;
+  notifications: NotificationSwitches;
+  push: NotificationSwitches;
   custom: Record<string, unknown> | null;
 };
 
 /** A field or a type that is left out is kept, and null clears a field. */
 export type PreferencesUpdate = {
   muted_words?: Array<string> | null | undefined;
-  notifications?: NotificationSwitches | null | undefined;
-  push?: NotificationSwitches | null | undefined;
+  notifications?: NotificationSwitchesUpdate | null | undefined;
+  push?: NotificationSwitchesUpdate | null | undefined;
   custom?: Record<string, unknown> | null | undefined;
 };
 
