@@ -4,8 +4,12 @@ import { Model } from "../../scripts/model/model.ts";
 import { byOperation } from "../flows/by-operation.ts";
 import { GIF, sendForm } from "../flows/steps.ts";
 import { asOperator, everydayActions, play, stories } from "../story/actions.ts";
+import { contentActions } from "../story/content-actions.ts";
+import { markActions } from "../story/mark-actions.ts";
+import { preferenceActions } from "../story/preference-actions.ts";
 import { actor } from "../support/factories.ts";
 import { photo } from "../support/images.ts";
+import { video } from "../support/videos.ts";
 
 // The model test's random story, and after it one of each thing that a story may lack.
 
@@ -19,6 +23,7 @@ function newWorld(stack) {
     api: byOperation(stack),
     model: new Model(),
     handles,
+    newWord: () => `word${++made}x`,
     newContent: async () => ({
       text: `=${++made}\n"#${TAGS[made % TAGS.length]}" \u2028 @${handles.at(-1)} 🎺`,
       custom: made % 2 ? { n: [made] } : null,
@@ -97,6 +102,47 @@ async function playAudiences([host, guest, shy, gone]) {
   return { groups: groups.map(({ group_id }) => group_id), posts };
 }
 
+/** Gives two posts every field and every mark, one of them where few may see it. Returns the posts. */
+async function playMarks([host, guest, shy, gone], group_id) {
+  const posts = [];
+  for (const audience of [{}, { group_id }]) {
+    const clip = { content_type: "video/quicktime", alt: "a clip", poster_media_id: await upload(host, GIF) };
+    const { media_id, upload: form } = await host.succeed("createUpload", { body: clip });
+    await sendForm(form, video());
+    const link = { url: "https://example.org/?a=1&b", title: "=Title", description: "two\nlines" };
+    const { post_id } = await host.post("which?", {
+      ...audience,
+      media_ids: [media_id],
+      content_warning: "a spoiler",
+      link: { ...link, media_id: await upload(host, GIF, "a preview") },
+      poll: { options: ["one", "two", "three"], closes_in_seconds: 86_400, multiple: true },
+    });
+    const params = { post_id };
+    const media_ids = [await upload(host, GIF), media_id];
+    const place = { geo: { country: "DE" }, category: "news" };
+    await host.succeed("editPost", {
+      params,
+      body: { media_ids, alt: { [media_id]: "the clip" }, ...place },
+    });
+    await host.succeed("pinPost", { params });
+    for (const [n, user] of (audience.group_id ? [guest] : [guest, shy, gone]).entries()) {
+      await user.succeed("likePost", { params, body: { reaction: ["🔥", "😂", "🔥"][n] } });
+      await user.succeed("vote", { params, body: { choices: n ? [n] : [0, 2] } });
+      for (const operation of ["bookmarkPost", "muteThread"]) await user.succeed(operation, { params });
+    }
+    posts.push({ post_id });
+  }
+  // The latest pin and bookmark are not those of the newest post.
+  const older = {
+    params: { post_id: (await host.list("listUserPosts", { params: { user_id: host.id } })).at(-1).post_id },
+  };
+  await host.succeed("pinPost", older);
+  await guest.succeed("bookmarkPost", older);
+  await guest.succeed("dismissPost", older);
+  await host.succeed("updateMe", { body: { server_custom: { badge: "coach" } }, server: true });
+  return posts;
+}
+
 /** Returns the ids of the users that it adds, by their fate, and its posts. */
 async function playTheRest(world) {
   const ids = ["host", "guest", "shy", "banned", "gone", "back"];
@@ -123,6 +169,7 @@ async function playTheRest(world) {
     await user.repost(root);
   }
   const audiences = await playAudiences([host, guest, shy, gone]);
+  const marked = await playMarks([host, guest, shy, gone], audiences.groups[1]);
   await guest.follow(shy);
   const once = await guest.reply(secret, "written in public #cats");
   const goneRoot = await gone.post("a public account's, until it is erased");
@@ -172,6 +219,7 @@ async function playTheRest(world) {
     groups: audiences.groups,
     posts: [
       ...audiences.posts,
+      ...marked,
       root,
       cut,
       deleted,
@@ -196,8 +244,9 @@ export async function playHistory(stack, { length, seed }) {
   const world = newWorld(stack);
   const users = STORY_USERS.map((id) => actor(world.api, id));
   for (const user of users) await everydayActions.editProfile[1](world, user);
-  const [steps] = fc.sample(stories(everydayActions, { users: users.length, length }), { seed, numRuns: 1 });
-  await play(everydayActions, steps, world, users);
+  const actions = { ...everydayActions, ...contentActions, ...markActions, ...preferenceActions };
+  const [steps] = fc.sample(stories(actions, { users: users.length, length }), { seed, numRuns: 1 });
+  await play(actions, steps, world, users);
   const { present, erased, groups, posts } = await playTheRest(world);
   await stack.idle();
   return {

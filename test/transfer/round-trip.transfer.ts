@@ -45,7 +45,7 @@ async function everyItem(stack) {
 }
 
 beforeAll(async () => {
-  reads = everyRead(await playHistory(source, { length: 70, seed }));
+  reads = everyRead(await playHistory(source, { length: 100, seed }));
   await run(source, "export", exported);
   // A container may show a celebrity's counts as they were 15 seconds ago.
   await source.recycleContainers();
