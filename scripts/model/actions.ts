@@ -204,8 +204,8 @@ export function erase(model: Model, user: User): void {
   leaveAllGroups(model, user);
 
   const { follows, requests, blocks, mutes, readMarks, devices } = model;
-  const { likes, reposts, bookmarks, pins, votes, dismissals, mutedThreads } = model;
-  const toPosts = [likes, reposts, bookmarks, pins, votes, dismissals, mutedThreads];
+  const { likes, reposts, bookmarks, pins, votes, dismissals, served, mutedThreads } = model;
+  const toPosts = [likes, reposts, bookmarks, pins, votes, dismissals, served, mutedThreads];
   for (const relation of [follows, requests, blocks, mutes, readMarks, devices, ...toPosts])
     relation.deleteFrom(user);
   for (const relation of [follows, requests]) relation.deleteTo(user);

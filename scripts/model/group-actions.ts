@@ -4,7 +4,7 @@ import { notify } from "./notifications.ts";
 
 // What each action on a group does to the model, once the API has accepted it.
 
-type Details = Omit<Group, "id" | "roles" | "causes" | "deleted">;
+type Details = Omit<Group, "id" | "roles" | "causes" | "firstAt" | "deleted">;
 
 export function createGroup(model: Model, owner: User, details: Details & Pick<Group, "id">): Group {
   const group: Group = { ...details, roles: new Map([[owner, "owner"]]) };
@@ -40,7 +40,9 @@ function announce(
 ): void {
   group.causes ??= [];
   group.causes.push({ ...news, user, recipient });
-  notify(model, recipient, { ...news, group, at: model.now });
+  const at = group.firstAt?.get(user)?.[news.type] ?? model.now;
+  group.firstAt = (group.firstAt ?? new Map()).set(user, { ...group.firstAt?.get(user), [news.type]: at });
+  notify(model, recipient, { ...news, group, at });
 }
 
 /** Joins, asks to, or takes up an invitation. */
@@ -102,5 +104,6 @@ export function leaveAllGroups(model: Model, user: User): void {
       else deleteGroup(model, group);
     }
     leave(model, user, group);
+    group.firstAt?.delete(user);
   }
 }

@@ -35,6 +35,8 @@ export interface Group {
   readonly roles: Map<User, Role>;
   /** The requests, invitations and acceptances by which users came by the roles that they have now. */
   causes?: RoleCause[];
+  /** When each user first asked, was invited and was accepted. A repeat keeps that time, whichever admin has a part in it. */
+  firstAt?: Map<User, Partial<Record<Activity["type"], number>>>;
   deleted?: boolean;
 }
 
@@ -206,6 +208,8 @@ export class Model {
   /** With the choices, in order. */
   readonly votes = new Relation<User, Post, readonly number[]>();
   readonly dismissals = new Relation<User, Post>();
+  /** What For You has shown to each user. It remembers that for a day, which no test outlasts. */
+  readonly served = new Relation<User, Post>();
   /** The id of the post at each reader's reading position. */
   readonly markers = new Map<User, string>();
 

@@ -3,17 +3,20 @@ import { notificationsOf } from "./notifications.ts";
 import { preferencesOf } from "./preferences.ts";
 import { isPublic } from "./visibility.ts";
 
-/** The tokens to which an activity that has just happened is pushed: all of the user's, if their list shows it as unread. */
-export function tokensToPush(model: Model, user: User, { type, actor, post, group }: Activity): string[] {
-  const isUnread = notificationsOf(model, user).some(
-    (entry) =>
-      entry.unread &&
-      entry.type === type &&
-      entry.post === post &&
-      entry.group === group &&
-      entry.actors.includes(actor),
+/** The user's activities that their list shows as unread. */
+export function unreadActivitiesOf(model: Model, user: User): Activity[] {
+  const unread = notificationsOf(model, user).filter((entry) => entry.unread);
+  return [...(model.activities.get(user)?.values() ?? [])].filter(({ type, actor, post, group }) =>
+    unread.some(
+      (entry) =>
+        entry.type === type && entry.post === post && entry.group === group && entry.actors.includes(actor),
+    ),
   );
-  return isUnread && preferencesOf(model, user).push[type] !== false ? model.devices.from(user) : [];
+}
+
+/** The tokens to which an activity is pushed when it becomes unread. */
+export function tokensToPush(model: Model, user: User, { type }: Activity): string[] {
+  return preferencesOf(model, user).push[type] === false ? [] : model.devices.from(user);
 }
 
 /** Whether a push may hold the post's text. Apple and Google carry it, and a locked screen shows it. */

@@ -46,7 +46,7 @@ const hasSearch = Boolean(process.env.WITH_SEARCH);
 
 const stack = useStack({
   settings: { writesPerMinute: 0, unitsPerMinute: 0 },
-  props: { publicReads: true, publishEvents: true, push: true, search: hasSearch },
+  props: { publicReads: true, publishEvents: true, push: true, ...(hasSearch && { search: true }) },
 });
 const scratch = useScratch();
 

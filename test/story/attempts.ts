@@ -9,6 +9,15 @@ export async function catchUp(world) {
   world.isLagging = false;
 }
 
+/** For so long, a container may serve the counts that a celebrity's post had. */
+const COUNTS_LAG_MS = 15_000;
+
+/** For a world whose `api` has a clock. After it, every read must be exact. */
+export async function settle({ api }) {
+  await api.drain();
+  api.advance(COUNTS_LAG_MS);
+}
+
 /** Makes a write that a suspended user is refused. `expected` is a status or a problem's code. Returns the answer to a success. */
 export async function write({ api, model }, userId, operation, request, expected) {
   const answer = await api.call(userId, operation, request);

@@ -1,7 +1,6 @@
 import { expect } from "vitest";
 import { shownPost } from "../../scripts/model/answers.ts";
 import * as discovery from "../../scripts/model/discovery.ts";
-import { Relation } from "../../scripts/model/relation.ts";
 import { SIGNED_OUT } from "../../scripts/model/visibility.ts";
 import { allPages } from "../support/factories.ts";
 import { countCase } from "./attempts.ts";
@@ -33,8 +32,7 @@ async function readPage(world, list, viewer, { limit, cursor, ...filter }) {
     const [post, name] = [postOf(world, item), `${item.text} in ${list} of ${viewer}`];
     expect(post ? objectionTo(model, viewer, post, filter) : "from another story", name).toBeUndefined();
     expect(item, name).toMatchObject(shownPost(model, viewer, post));
-    world.served ??= new Relation();
-    if (list === "for you") world.served.add(viewer, item.post_id);
+    if (list === "for you" && post) model.served.add(viewer, post);
   }
   return answer;
 }
@@ -63,10 +61,7 @@ function expectAuthorsSpread(world, list, pages, limit) {
         passedOver(pages, n, limit),
         `others' posts remain after a page of ${list} with ${most} of one author`,
       ).toEqual([]);
-    else if (
-      itemsIn(pages.slice(n + 1)).some((item) => countBy(items, item) === discovery.mostOfOneAuthor(limit))
-    )
-      countCase(world, `${list}: an author's share of a page`);
+    if (most < items.length && n < pages.length - 1) countCase(world, `${list}: an author's share of a page`);
   }
 }
 
@@ -85,7 +80,7 @@ function expectUnservedFirst(world, pages, limit, served) {
 
 export async function expectForYou(world, viewer, limit) {
   const { model } = world;
-  const served = world.served?.from(viewer) ?? [];
+  const served = idsOf(model.served.from(viewer));
   const pages = await readPages(world, "for you", viewer, { limit });
   expectNoRepeats(pages, `For You of ${viewer}`);
   expectAuthorsSpread(world, "for you", pages, limit);

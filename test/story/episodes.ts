@@ -5,7 +5,7 @@ import { boardOf, pinsOn } from "../../scripts/model/pins.ts";
 import * as refusals from "../../scripts/model/refusals.ts";
 import { isBlockedEitherWay, isPublic } from "../../scripts/model/visibility.ts";
 import { towardsUser } from "./actions.ts";
-import { attempting, catchUp, choose, countCase, rarest } from "./attempts.ts";
+import { attempting, catchUp, choose, countCase, rarest, settle } from "./attempts.ts";
 import { extras, HOUR_SECONDS, polls } from "./content.ts";
 import { editContent } from "./content-actions.ts";
 import { expectExplore, expectForYou, expectScrollsAcross } from "./discovery.ts";
@@ -134,7 +134,7 @@ const CHANGES = {
 };
 
 /** Two posts become popular. The viewer reads a first page of For You and explore, and the rest after a change to one of them. */
-export const changeMidScroll = (settle) => async (world, _, __, pick) => {
+export async function changeMidScroll(world, _, __, pick) {
   const [author, viewer, ...fans] = await castOf(world, pick, 4);
   if (!viewer) return;
   const posts = [];
@@ -145,11 +145,11 @@ export const changeMidScroll = (settle) => async (world, _, __, pick) => {
   const changes = Object.entries(CHANGES).map(([kind, run]) => ({ name: `in mid-scroll: ${kind}`, run }));
   const { name, run } = rarest(world, changes, pick);
   countCase(world, name);
-  await settle();
+  await settle(world);
   await expectScrollsAcross(world, viewer, async (shownIds) => {
     await step(world, run, viewer, posts.findLast(({ id }) => !shownIds.includes(id)) ?? posts[0]);
-    await settle();
+    await settle(world);
   });
-  await expectForYou(world, viewer, 5);
+  await expectForYou(world, viewer, 3);
   await expectExplore(world, viewer, 5);
-};
+}

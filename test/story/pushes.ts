@@ -1,7 +1,12 @@
 import { expect } from "vitest";
 import { block, mute } from "../../scripts/model/actions.ts";
 import { MAX_DEVICES } from "../../scripts/model/preferences.ts";
-import { mayBeThinnedOut, mayPushText, tokensToPush } from "../../scripts/model/pushes.ts";
+import {
+  mayBeThinnedOut,
+  mayPushText,
+  tokensToPush,
+  unreadActivitiesOf,
+} from "../../scripts/model/pushes.ts";
 import { toDelete, toEdit, toFind } from "../../scripts/model/refusals.ts";
 import { textsOf } from "../../scripts/model/words.ts";
 import { towardsUser } from "./actions.ts";
@@ -15,9 +20,9 @@ import { muteWord, registerDevice, removeDevice, setPreferences, WORD_IN } from 
 // A push is judged when it is sent. So here something notifies a user, something else happens before any background
 // work has run, and the pushes must then be exactly those that the model allows at the end.
 
-const activitiesIn = ({ activities }) =>
-  [...activities].flatMap(([user, own]) =>
-    [...own.values()].map((activity) => ({ ...activity, user, activity })),
+const unreadIn = ({ model, users }) =>
+  users.flatMap(({ id }) =>
+    unreadActivitiesOf(model, id).map((activity) => ({ ...activity, user: id, activity })),
   );
 
 const always = () => true;
@@ -74,7 +79,8 @@ const MEANWHILE = {
   ],
 };
 
-function expectPushes(world, pushes, news) {
+/** An activity from before `since` has been undone and made again, so it may have been pushed already. */
+function expectPushes(world, pushes, news, since) {
   const { model } = world;
   const expected = news.flatMap(({ user, activity }) =>
     tokensToPush(model, user, activity).map((token) => ({
@@ -86,7 +92,7 @@ function expectPushes(world, pushes, news) {
   const nameOf = ({ token, platform }, type, postId) => `${type} ${postId ?? ""} to ${token} by ${platform}`;
   const namesOf = (list) => list.map((push) => nameOf(push, push.type, push.post?.id));
   const got = pushes.map((push) => nameOf(push, push.data.type, push.data.post_id));
-  const owed = expected.filter((push) => !mayBeThinnedOut(model, push));
+  const owed = expected.filter((push) => push.at >= since && !mayBeThinnedOut(model, push));
   expect(namesOf(expected), "the pushes that are allowed").toEqual(expect.arrayContaining(got));
   expect(got, "the pushes that were sent").toEqual(expect.arrayContaining(namesOf(owed)));
   const sent = JSON.stringify(pushes);
@@ -115,11 +121,9 @@ export function pushing(notifying) {
     const { api, model } = world;
     await api.drain();
     world.isLagging = false;
-    const [before, sent] = [
-      new Set(activitiesIn(model).map(({ activity }) => activity)),
-      (await api.pushes()).length,
-    ];
-    const newsSoFar = () => activitiesIn(model).filter(({ activity }) => !before.has(activity));
+    const before = new Set(unreadIn(world).map(({ activity }) => activity));
+    const sent = (await api.pushes()).length;
+    const newsSoFar = () => unreadIn(world).filter(({ activity }) => !before.has(activity));
     await choose(notifying, pick)[1](world, user, other, pick);
     const [first] = newsSoFar().filter(({ user }) => !model.suspended.has(user));
     if (first && model.devices.from(first.user).length < 2) await registerDevice(world, first.user);
@@ -135,6 +139,6 @@ export function pushing(notifying) {
     }
     await api.outlastCaches();
     await api.drain();
-    expectPushes(world, (await api.pushes()).slice(sent), newsSoFar());
+    expectPushes(world, (await api.pushes()).slice(sent), newsSoFar(), model.now);
   };
 }
