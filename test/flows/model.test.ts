@@ -9,6 +9,6 @@ modelTest("bookmarks, pins, polls, edits, preferences, pushes, For You and explo
   actions,
   stories: shuffledStories(actions, { users: USERS, opening: [...GATHERING, "post", "reply", "repost"] }),
   runs: 1,
-  seed: 45,
+  seed: 52,
   required: FEATURE_CASES,
 });

@@ -4,7 +4,7 @@ import { groupsOf, isAdmin } from "../../scripts/model/groups.ts";
 import { boardOf, pinsOn } from "../../scripts/model/pins.ts";
 import * as refusals from "../../scripts/model/refusals.ts";
 import { isBlockedEitherWay, isPublic } from "../../scripts/model/visibility.ts";
-import { towardsUser } from "./actions.ts";
+import { everydayActions, towardsUser } from "./actions.ts";
 import { attempting, catchUp, choose, countCase, rarest, settle } from "./attempts.ts";
 import { extras, HOUR_SECONDS, polls } from "./content.ts";
 import { editContent } from "./content-actions.ts";
@@ -87,8 +87,10 @@ async function rallyRound(world, _, __, pick) {
 const relate = (operation, apply) => (world, user, other) =>
   towardsUser(operation, apply)(world, { id: user }, { id: other });
 
-/** Lifts one of the blocks or mutes, which would otherwise pile up until nobody saw anything. */
-function makeUp(world, _, __, pick) {
+/** Lifts a suspension, or else one of the blocks or mutes. They would otherwise pile up until nobody saw anything. */
+function makeUp(world, anyone, _, pick) {
+  if (world.model.suspended.size > 0 && pick % 4 > 0)
+    return everydayActions.toggleSuspension[1](world, anyone, _, pick);
   const lifts = [
     ...world.model.blocks.pairs().map((pair) => [relate("unblockUser", effect.unblock), ...pair]),
     ...world.model.mutes.pairs().map((pair) => [relate("unmuteUser", effect.unmute), ...pair]),
