@@ -84,7 +84,9 @@ test("kinds, votes, bookmarks and pins are imported and exported", async () => {
   async function exported(name, ...flags) {
     const folder = join(scratch.folder, name);
     await run(stack, "export", folder, ...flags);
-    return JSON.parse(JSON.stringify(linesIn(folder)), (_, value) => names[value] ?? value);
+    return JSON.parse(JSON.stringify(linesIn(folder)), (_, value) =>
+      typeof value === "string" && Object.hasOwn(names, value) ? names[value] : value,
+    );
   }
   const whole = await exported("whole");
   for (const [file, lines] of Object.entries(files))
