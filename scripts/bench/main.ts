@@ -13,6 +13,7 @@ const suites: Record<string, () => Promise<Figure[]>> = {
   social: async () => (await import("./feed/social.ts")).measureSocial(),
   quiet: async () => (await import("./quiet.ts")).measureQuietStack(),
   viral: async () => (await import("./viral.ts")).measureViral(),
+  choices: async () => (await import("./choices.ts")).measureChoices(),
   images: async () => (await import("./media/images.ts")).measureImages(),
   videos: async () => (await import("./media/videos.ts")).measureVideos(),
   live: async () => (await import("./live/live.ts")).measureLive(),

@@ -29,6 +29,7 @@ async function scene({ access = "open", ...fields } = {}) {
   const reply = await author.reply(post, "secret reply");
   const { group_id } = await author.succeed("createGroup", { body: { name: "Club", access } });
   const inGroup = await author.post("secret of the club", { group_id });
+  for (const params of [post, inGroup]) await author.succeed("pinPost", { params });
   await pipeline.drain();
   const params = { group_id, post_id: post.post_id, user_id: author.id, handle: name, tag: name };
   const requestFor = (operation) => (operation === "listPublicAncestors" ? on(reply) : { params });
