@@ -1,10 +1,13 @@
+import { ACT_AS_HEADER } from "../../lambdas/contract/roles.ts";
 import { routes } from "../../lambdas/contract/routes.ts";
 import { inParallel } from "../../lambdas/platform/batching.ts";
-import type { Api } from "../target/api.ts";
+import type { LocalStack } from "../local/stack.ts";
+import { Api } from "../target/api.ts";
 import { connect } from "../target/target.ts";
+import { throughUrl } from "../target/url-transport.ts";
 import { demoAudiencePosts, demoMembers } from "./generator/demo-clubs.ts";
 import { demoConversations, demoFollows, demoProfiles, demoUserIds } from "./generator/demo-community.ts";
-import { type Showpiece, showpieces } from "./generator/demo-showcase.ts";
+import { badges, type Showpiece, showpieces } from "./generator/demo-showcase.ts";
 import type { Traffic } from "./generator/posts.ts";
 import { Random } from "./generator/random.ts";
 import { followRecordsOf, sendFollows } from "./replay/send-follows.ts";
@@ -17,6 +20,8 @@ import { surveyOf } from "./workload.ts";
 const SECONDS = 90 * 60;
 const LIKES_PER_USER = 3;
 const PRIVATE_USER = "coral_lynx";
+
+type DemoStack = Pick<LocalStack, "url" | "idle" | "token">;
 
 async function likeAndRepost(api: Api, as: string, random: Random): Promise<void> {
   const { items } = await api.call(routes.getFeed, { as });
@@ -60,6 +65,17 @@ async function showOff(
   ]);
 }
 
+/** The server's token is in the user's own name, since the stack lists everyone who got one as a user. */
+async function grantBadges(stack: DemoStack): Promise<void> {
+  const asServer = async (userId: string) => ({
+    authorization: `Bearer ${await stack.token(userId, { server: true })}`,
+    [ACT_AS_HEADER]: userId,
+  });
+  const api = new Api(throughUrl(stack.url, asServer));
+  for (const [as, badge] of Object.entries(badges))
+    await api.call(routes.updateMe, { as, body: { server_custom: { badge } } });
+}
+
 /** This must come after the posts, since strangers could not reply to a private account. */
 async function goPrivateWithRequest(api: Api): Promise<void> {
   await api.call(routes.updateMe, { as: PRIVATE_USER, body: { private: true } });
@@ -69,10 +85,7 @@ async function goPrivateWithRequest(api: Api): Promise<void> {
 }
 
 /** Fills a local stack with a small community, through the stream and the API like anyone else. */
-export async function seedDemo(stack: {
-  url: string;
-  idle(): Promise<void>;
-}): Promise<{ userIds: string[] }> {
+export async function seedDemo(stack: DemoStack): Promise<{ userIds: string[] }> {
   const target = await connect({ url: stack.url });
   const { api } = target;
   await sendProfiles(api, demoProfiles());
@@ -99,6 +112,7 @@ export async function seedDemo(stack: {
     greet(api, userId, demoUserIds.at(n - 1) ?? userId),
   );
   await inParallel(showpieces.entries(), ([n, showpiece]) => showOff(api, showpiece, n));
+  await grantBadges(stack);
   await goPrivateWithRequest(api);
   return { userIds: demoUserIds };
 }

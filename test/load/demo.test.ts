@@ -80,6 +80,7 @@ it("seeds For You for everyone, explore, and a post of each kind", async () => {
     { poll: { voters: 7 } },
   ]);
   expect((await amber.get("/v1/me/bookmarks")).body.items).not.toEqual([]);
+  expect((await amber.get("/v1/users/cobalt_heron")).body.server_custom).toEqual({ badge: "Coach" });
 });
 
 it("seeds notifications for every user", async () => {

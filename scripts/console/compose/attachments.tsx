@@ -24,7 +24,7 @@ export function Attachment({ name, preview, alt, onDescribe, onRemove }: Attachm
       {address ? <img src={address} alt="" /> : <Icon name="video" />}
       <input
         aria-label={`Description of ${name}`}
-        placeholder={name.includes("video") ? "Describe the video" : "Description"}
+        placeholder="Description"
         maxLength={limits.altLength}
         value={alt ?? ""}
         onInput={(event) => onDescribe(event.currentTarget.value)}

@@ -26,7 +26,7 @@ const fields = {
   },
   description: {
     "aria-label": "Link description",
-    placeholder: "Description, if you like",
+    placeholder: "Summary (optional)",
     maxLength: limits.link.descriptionLength,
   },
 } as const;

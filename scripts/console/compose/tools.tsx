@@ -53,7 +53,7 @@ export function WarningField({ value, onChange }: { value: string; onChange(type
   return (
     <input
       aria-label="Content warning"
-      placeholder="Content warning, such as “spoilers”"
+      placeholder="Content warning"
       dir="auto"
       maxLength={limits.contentWarningLength}
       value={value}

@@ -6,8 +6,8 @@ import { List } from "../ui/list.tsx";
 import { report } from "../ui/toast.tsx";
 
 const reasons: Readonly<Record<string, string>> = {
-  similar_likes: "People who like what you like liked this",
-  follows: "From or liked by people you follow",
+  similar_likes: "Based on your likes",
+  follows: "Based on your follows",
   popular: "Popular now",
 };
 
@@ -18,9 +18,7 @@ function Recommendation({ post, reason = "" }: { post: Post; reason?: string }):
   return (
     <div class="recommendation">
       <p class="why">
-        <span aria-live="polite">
-          {isDismissed ? "You will see fewer posts by this author here." : reasons[reason]}
-        </span>
+        <span aria-live="polite">{isDismissed ? "You will see less of this author." : reasons[reason]}</span>
         <button
           type="button"
           class="link"

@@ -57,7 +57,7 @@ export function NotificationSettingsPage(): VNode {
   const { value, error } = useObserved(preferences);
   return (
     <>
-      <PageHeading title="Notifications and push" />
+      <PageHeading title="What notifies you" />
       <ReadStatus value={value} error={error} onRetry={() => preferences.recheck().catch(report)} />
       {value && (
         <div class="card">

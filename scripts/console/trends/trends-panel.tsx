@@ -18,7 +18,7 @@ const windows = {
   "1h": "1 h",
   "12h": "12 h",
   "24h": "24 h",
-  "7d": "7 days",
+  "7d": "7 d",
 } as const;
 const ranks = { authors: "Authors", posts: "Posts", rising: "Rising" } as const;
 const NO_SCOPE: Scope = {};

@@ -77,3 +77,6 @@ export const showpieces: readonly Showpiece[] = [
     isPinned: true,
   },
 ];
+
+/** Only a server can give these, so an app may trust them. */
+export const badges: Readonly<Record<string, string>> = { cobalt_heron: "Coach" };
