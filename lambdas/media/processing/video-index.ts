@@ -22,7 +22,7 @@ interface Edit {
   readonly rate: number;
 }
 
-export interface TrackIndex {
+interface TrackIndex {
   /** How many the index claims. */
   readonly samples: number;
   /** More than one means that the encoding changes along the way. */
