@@ -40,7 +40,8 @@ function isDiscoverable({ item }: VisiblePost, own: StoredAccount | undefined): 
     isPresent(author) &&
     !author.suspended &&
     isOpenToAll({ ...item, author }) &&
-    !item.relationships.has("mute")
+    !item.relationships.has("mute") &&
+    !item.mutedByWord
   );
 }
 

@@ -2,8 +2,9 @@ import pMap from "p-map";
 import { listRelations } from "../../accounts/graph/relation-store.ts";
 import { isPresent } from "../../accounts/profiles/account.ts";
 import { authorOf, boundAt, groupOf, type PostId, type UserKey } from "../../contract/ids.ts";
+import { rangeCountOf } from "../../engagement/counts/count-store.ts";
+import { latestMembersOf } from "../../engagement/counts/totals.ts";
 import { listLikes } from "../../engagement/reactions/reaction-store.ts";
-import { latestReactorsOf } from "../../feed/explore/popularity.ts";
 import { walkParameters } from "../../feed/for-you/parameters.ts";
 import type { Signals } from "../../feed/for-you/walk.ts";
 import { chooseNeighbours, chooseSeeds, FOR_YOU_WINDOW_MS, type Like } from "../../feed/for-you/walk.ts";
@@ -49,7 +50,9 @@ export async function findNeighbours(viewer: Viewer, likes: readonly Like[]): Pr
     .filter((post) => isPublic(post) && !restricted.has(authorOf(post.id)))
     .map((post) => ({
       likes: post.count ?? 0,
-      latestLikers: latestReactorsOf(post, "likes").map(({ user }) => user),
+      latestLikers: latestMembersOf(rangeCountOf(post, { of: "likes", id: post.id }, "")).map(
+        ({ member }) => member,
+      ),
     }));
   const neighbours = chooseNeighbours(seeds, (user) => user !== viewer.key && !restricted.has(user));
   const users = neighbours.map(({ user }) => user);

@@ -1,6 +1,7 @@
-import { createdAtOf, kindOf, newestFirst, type PostId, type UserKey } from "../../contract/ids.ts";
+import { createdAtOf, kindOf, newestFirst, type PostId } from "../../contract/ids.ts";
 import { rangeCountOf } from "../../engagement/counts/count-store.ts";
-import { recentMembersOf } from "../../engagement/counts/totals.ts";
+import { latestMembersOf } from "../../engagement/counts/totals.ts";
+import { prefixesIn, prefixOf, writerCountOf } from "../../engagement/counts/writers.ts";
 import { isLive, isPublic, type StoredPost } from "../../posts/store/post.ts";
 
 // What explore ranks by. These rules are pure, and read only a post's own item.
@@ -36,19 +37,24 @@ export function medianOf(times: readonly number[]): number | undefined {
 export function popularityOf(post: StoredPost): Popularity | undefined {
   if (kindOf(post.id) !== "post" || !isLive(post) || !isPublic(post)) return undefined;
   const reactions = (["likes", "reposts"] as const).map((of) => {
-    const { count = 0, countHasAuthor } = rangeCountOf(post, { of, id: post.id }, "");
-    return { others: count - Number(countHasAuthor ?? false), latest: latestReactorsOf(post, of) };
+    const total = rangeCountOf(post, { of, id: post.id }, "");
+    return { others: (total.count ?? 0) - (total.countHasAuthor ? 1 : 0), latest: latestMembersOf(total) };
   });
-  const counts = reactions.map(({ others }) => others);
+  const replies = rangeCountOf(post, { of: "replies", id: post.id }, "");
+  const repliers = Math.min(replies.count ?? 0, writerCountOf(replies.countWriters));
+  const counts = [...reactions.map(({ others }) => others), repliers];
 
   const reactors = reactions.flatMap(({ latest }) => latest);
-  const known = new Set(reactors.map(({ user }) => user));
+  const known = new Set([
+    ...reactors.map(({ member }) => prefixOf(member)),
+    ...prefixesIn(replies.countWriters),
+  ]);
   if (Math.max(known.size, ...counts) < MIN_ACCOUNTS) return undefined;
 
-  const times = reactors.map(({ at }) => at);
+  const times = [...reactors.map(({ madeAt }) => madeAt), replies.countRepliedAt ?? []].flat();
   return {
     engagement: counts.reduce((sum, count) => sum + count),
-    engagedAt: medianOf(times) ?? createdAtOf(post.id),
+    engagedAt: Math.max(medianOf(times) ?? 0, createdAtOf(post.id)),
   };
 }
 
@@ -65,9 +71,4 @@ export function mostPopularFirst<Post extends PopularPost>(posts: readonly Post[
   return posts.toSorted(
     (a, b) => popularityScoreOf(b, now) - popularityScoreOf(a, now) || newestFirst(a.id, b.id),
   );
-}
-
-export function latestReactorsOf(post: StoredPost, of: "likes" | "reposts"): { user: UserKey; at: number }[] {
-  const total = rangeCountOf(post, { of, id: post.id }, "");
-  return recentMembersOf(total).map(({ member, madeAt }) => ({ user: member, at: madeAt }));
 }

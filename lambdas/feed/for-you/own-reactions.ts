@@ -1,6 +1,5 @@
-import { isInForce } from "../../accounts/profiles/user-rows.ts";
 import { createdAtOf, type PostId, type UserKey } from "../../contract/ids.ts";
-import { listReactionRows, reactionKeys, reactionOf } from "../../engagement/reactions/reaction-store.ts";
+import { listReactions, reactionKeys, reactionOf } from "../../engagement/reactions/reaction-store.ts";
 import type { Context } from "../../platform/context.ts";
 import type { Like } from "./walk.ts";
 
@@ -14,7 +13,7 @@ interface OwnReactions {
 
 /** A reader's reactions to the newest posts. A like that was imported with no time counts as made with its post. */
 export async function readOwnReactions(ctx: Context, reader: UserKey): Promise<OwnReactions> {
-  const rows = (await listReactionRows(ctx, reader, ROWS)).filter(isInForce);
+  const rows = await listReactions(ctx, reader, ROWS, "strong");
   const likes = rows.filter(reactionKeys.like.matches).map((row) => {
     const { postId: id } = reactionOf(row);
     return { id, at: row.madeAt ?? row.importedMadeAt ?? createdAtOf(id) };
