@@ -37,5 +37,9 @@ export const exploreRecord: RecordType = {
   erasure: "goes with another record",
   transfer: "derived",
   changed: (change) => checkOfWrite("explore", change),
-  reconciler: { correct: correctExploreRows, findWrong: wrongExploreRows },
+  reconciler: {
+    correct: correctExploreRows,
+    // An absent row is nearly always one that is still to be added, which the relay need not read to find out.
+    findWrong: async (ctx, rows) => (rows.every(({ present }) => present) ? wrongExploreRows(ctx, rows) : rows),
+  },
 };

@@ -61,6 +61,8 @@ export const costCommand = new Command("cost")
   .option("--likes <n>", "likes, a user a day", perDay, 1)
   .option("--follows <n>", "new follows, a user a day", perDay, 0.05)
   .option("--trend-lists <n>", "trending lists loaded, a user a day", perDay, 1)
+  .option("--for-you-pages <n>", "pages of For You, a user a day", perDay, 0)
+  .option("--explore-pages <n>", "pages of explore, a user a day", perDay, 0)
   .option("--followers <n>", "followers of an average post's author", numberFrom(0, 1e6, "number"), 200)
   .option(
     "--minutes <n>",

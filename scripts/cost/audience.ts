@@ -7,6 +7,8 @@ export interface Audience {
   readonly likes: number;
   readonly follows: number;
   readonly trendLists: number;
+  readonly forYouPages?: number;
+  readonly explorePages?: number;
   /** Of the author of an average post, inactive ones included. */
   readonly followers: number;
   /** How long a socket is open, and in how many stretches. */

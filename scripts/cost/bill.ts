@@ -52,6 +52,8 @@ export function dailyUse(audience: Audience, measured: Measurements): Units {
     [sharedCache ? operations.cached_like : operations.like, likes],
     [operations.follow, follows],
     [operations.trend_list, trendLists],
+    [operations.for_you_page, audience.forYouPages ?? 0],
+    [operations.explore_page, audience.explorePages ?? 0],
   );
   const used = totalOf(
     [perUser, users],

@@ -25,6 +25,9 @@ type Operation =
   | "cached_page"
   | "cached_like"
   | "trend_list"
+  /** A first page, whose walk reaches its bounds. */
+  | "for_you_page"
+  | "explore_page"
   /** A socket's address, opening and closing. */
   | "connection"
   | "keep_alive"

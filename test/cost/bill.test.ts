@@ -32,6 +32,16 @@ function measurementsOf(operations, stored = {}) {
 }
 
 describe("the monthly bill", () => {
+  it("prices pages of For You and explore, with what they write", () => {
+    const pages = measurementsOf({
+      for_you_page: { read_units: 64, write_units: 4 },
+      explore_page: { read_units: 32 },
+    });
+    const bill = monthlyBill({ ...nobody, forYouPages: 2, explorePages: 1 }, pages);
+    expect(bill["DynamoDB reads"]).toBeCloseTo(20 * DAYS);
+    expect(bill["DynamoDB writes"]).toBeCloseTo(5 * DAYS);
+  });
+
   it("prices pages by every service that they touch", () => {
     const page = {
       read_units: 8,

@@ -10,6 +10,7 @@ import type { Figure } from "../figures.ts";
 import { describeMachine } from "../machine.ts";
 import { functionGroups } from "../usage.ts";
 import { measureWithCache } from "./cache-units.ts";
+import { measureDiscovery } from "./discovery-units.ts";
 import { measureHotKeys } from "./hot-keys.ts";
 import { measureBusEvent, measureSockets } from "./live-units.ts";
 import { metered, storedBytes, withBody } from "./metering.ts";
@@ -65,6 +66,7 @@ async function measure(fanfare: Contender): Promise<Omit<Measurements, "made_by"
       ...trends.operations,
       ...cached.operations,
       ...sockets.operations,
+      ...(await measureDiscovery()),
       bus_event: await measureBusEvent(),
     },
     trend_seconds: trends.trend_seconds,

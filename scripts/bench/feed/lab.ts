@@ -38,7 +38,7 @@ export function named(prefix: string, count: number): string[] {
 export class Lab {
   private readonly tokens = new Map<string, string>();
 
-  private constructor(
+  constructor(
     readonly stack: LocalStack,
     readonly target: Target,
   ) {}

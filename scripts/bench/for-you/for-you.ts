@@ -38,8 +38,9 @@ function baselineFigures(cut: Cut, { parameter }: ForYouFlags): { figures: Figur
 function apiFigures(cut: Cut, unbounded: number): Promise<Figure[]> {
   return Lab.run({}, async (lab) => {
     const progress = progressBar();
-    await importCut(lab, cut, progress);
-    const { pages, costs } = await askReaders(lab, cut, cut.readers, progress);
+    // A post with both is in the most lists, so its likes cost the most.
+    await importCut(lab, cut, progress, { geo: { country: "US" }, category: "links" });
+    const { pages, costs } = await askReaders(lab, cut, progress);
     const recall = recallOf(cut.readers, (user) => pages.get(user) ?? []);
     const share = {
       name: "  the same, as a share of the walk with no bounds",

@@ -10,31 +10,29 @@ import { importData } from "../../operate/transfer/import/import.ts";
 import { operatorContext, resourcesOf } from "../../target/context.ts";
 import { type Lab, type Metered, TEXT } from "../feed/lab.ts";
 import { type Figure, sum } from "../figures.ts";
-import { type Cut, type LoggedPost, type Reader, sampleOf } from "./cut.ts";
+import { type Cut, type LoggedPost, sampleOf } from "./cut.ts";
 
 /** How many readers get a new container for each request, which holds nothing in memory. Each takes a few seconds. */
 const COLD_READERS = 20;
 const IMPORT_TIMEOUT_MS = 6 * 3_600_000;
 
-const userIdOf = (user: number): string => `user-${user}`;
+export const loggedUserId = (user: number): string => `user-${user}`;
 
-/** Every post has a country and a category, which puts it in the most lists and so makes its likes cost the most. */
-function linesOf({ posts }: Cut, now: number): Record<string, object[]> {
+function linesOf({ posts, likesOf }: Cut, now: number, postFields: object): Record<string, object[]> {
   const timeOf = (age: number): string => new Date(now - age).toISOString();
-  return {
-    posts: posts.map(({ number, author, age }) => ({
+  const users = new Set([...posts.map(({ author }) => author), ...likesOf.keys()]);
+return { users: [...users].map((user) => ({ user_id: loggedUserId(user) })), posts: posts.map(({ number, author, age }) => ({
       post_id: String(number),
-      author_id: userIdOf(author),
+      author_id: loggedUserId(author),
       created_at: timeOf(age),
       text: `${number} ${TEXT}`,
-      geo: { country: "US" },
-      category: "links",
+      ...postFields,
     })),
     likes: posts
       .flatMap(({ likes }) => likes)
       .sort((a, b) => b.age - a.age)
       .map(({ user, post, age }) => ({
-        user_id: userIdOf(user),
+        user_id: loggedUserId(user),
         post_id: String(post.number),
         created_at: timeOf(age),
       })),
@@ -42,10 +40,15 @@ function linesOf({ posts }: Cut, now: number): Record<string, object[]> {
 }
 
 /** Imports the log up to the cut, with its times moved so that the cut is now. */
-export async function importCut({ target, stack }: Lab, cut: Cut, progress: Progress): Promise<void> {
+export async function importCut(
+  { target, stack }: Lab,
+  cut: Cut,
+  progress: Progress,
+  postFields = {},
+): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), "fanfare-for-you-"));
   try {
-    for (const [name, lines] of Object.entries(linesOf(cut, Date.now())))
+    for (const [name, lines] of Object.entries(linesOf(cut, Date.now(), postFields)))
       await writeFile(
         join(folder, `${name}.jsonl`),
         lines.map((line) => `${JSON.stringify(line)}\n`),
@@ -95,21 +98,16 @@ export interface Served {
 }
 
 /** Asks a stack that holds the cut for each reader's For You, and meters it. */
-export async function askReaders(
-  lab: Lab,
-  cut: Cut,
-  readers: readonly Reader[],
-  progress: Progress,
-  coldReaders = COLD_READERS,
-): Promise<Served> {
-  const cold = new Set(sampleOf(readers, coldReaders));
+export async function askReaders(lab: Lab, cut: Cut, progress: Progress): Promise<Served> {
+  const { readers } = cut;
+  const cold = new Set(sampleOf(readers, COLD_READERS));
   const pages = new Map<number, LoggedPost[]>();
   const metered = { all: [] as Page[], first: [] as Page[], later: [] as Page[], explore: [] as Page[] };
   progress.begin("asking for pages", readers.length);
   for (const reader of readers) {
     async function ask(path: string): Promise<Page> {
       if (cold.has(reader)) await lab.stack.recycleContainers("feed-api");
-      const page = await lab.request<PostList>(userIdOf(reader.user), "GET", path);
+      const page = await lab.request<PostList>(loggedUserId(reader.user), "GET", path);
       if (page.body.partial) throw new Error(`${path} gave a partial page, so no figure would be true`);
       return page;
     }

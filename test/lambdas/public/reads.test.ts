@@ -51,7 +51,8 @@ describe("a signed-out viewer", () => {
   test("gets what a stranger does, but cannot reply", async () => {
     const { requestFor } = await scene();
     const [stranger] = await newActors(pipeline, 1);
-    for (const operation of twins) {
+    // Explore has tests of its own, since a post must be popular to be there.
+    for (const operation of twins.filter((name) => name !== "explorePublic")) {
       const expected = await stranger.succeed(operation.replace("Public", ""), requestFor(operation));
       const { body } = await pipeline.invoke(undefined, operation, requestFor(operation));
       expect(expected.items ?? [expected], operation).toHaveLength(1);
