@@ -21,6 +21,10 @@ export interface Deployment {
   readonly startedAt: number;
 }
 
+export interface DeploymentContext {
+  readonly cloudFormation: CloudFormationClient;
+}
+
 export function createStackClient(): CloudFormationClient {
   return new CloudFormationClient({ requestHandler: httpOptions });
 }

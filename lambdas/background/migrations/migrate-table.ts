@@ -4,26 +4,14 @@ import { withRetryDeadline } from "../../platform/retry-deadline.ts";
 import type { Invocation } from "../../platform/telemetry.ts";
 import type { Item } from "../../records/record-type.ts";
 import { migrateItems } from "./migrate-items.ts";
-import {
-  advanceSegment,
-  getFailures,
-  getSegments,
-  type Migration,
-  putFailures,
-  removeFailures,
-  SEGMENTS,
-  type Segment,
-} from "./migration-store.ts";
+import { getFailures, type Migration, putFailures, removeFailures, scanOf } from "./migration-store.ts";
+import { PAGE_RETRY_DEADLINE, scanTable } from "./scan-table.ts";
 import type { MigrationContext } from "./step.ts";
 
-/** Progress is stored after each page, so a kill repeats no more than this. */
 const PAGE_ITEMS = 100;
 
 /** No page is begun with less time left. It is enough for a page of posts that are full of images. */
 const PAGE_MS = 5 * 60_000;
-
-/** A page waits for a throttled table for half of this. What then fails is tried again later, like any failure. */
-const RETRY_DEADLINE = { getRemainingTimeInMillis: () => 60_000 };
 
 /** Users' own counts and erasures share the upkeep queue, so the migration stands back while it is longer. */
 const MAX_BACKLOG = 1000;
@@ -38,36 +26,12 @@ async function mayBeginPage(ctx: MigrationContext, invocation: Invocation): Prom
   return false;
 }
 
-async function migratePage(ctx: MigrationContext, segment: Segment): Promise<Segment | undefined> {
-  const { items, last } = await ctx.core.scanPage<Item>(segment.number, SEGMENTS, PAGE_ITEMS, segment.after);
+async function migratePage(ctx: MigrationContext, items: readonly Item[]): Promise<void> {
   const failed = await migrateItems(ctx, items);
   await putFailures(
     ctx,
     failed.map((item) => ({ item, attempts: 1 })),
   );
-  return advanceSegment(ctx, segment, last);
-}
-
-/**
- * True once every segment is done. An invocation takes the segment that has waited longest, so overlapping ones spread
- * out with no lease. If two meet on a segment, the one that is second to finish the page stops.
- */
-async function scanTable(
-  ctx: MigrationContext,
-  migration: Migration,
-  invocation: Invocation,
-): Promise<boolean> {
-  for (;;) {
-    const unfinished = (await getSegments(ctx, migration)).filter(({ done }) => !done);
-    let [segment] = unfinished.toSorted((a, b) => a.advancedAt - b.advancedAt);
-    if (!segment) return true;
-    while (!segment.done) {
-      if (!(await mayBeginPage(ctx, invocation))) return false;
-      const current: Segment = segment;
-      segment = await withRetryDeadline(RETRY_DEADLINE, () => migratePage(ctx, current));
-      if (!segment) return false;
-    }
-  }
 }
 
 /** True once no failure is left. It goes on only while it mends some, so a lasting fault costs a page a minute. */
@@ -77,7 +41,7 @@ async function retryFailures(ctx: MigrationContext, invocation: Invocation): Pro
     if (failures.length === 0) return true;
     if (!(await mayBeginPage(ctx, invocation))) return false;
     const keys = failures.map(({ item }) => item);
-    const failed = await withRetryDeadline(RETRY_DEADLINE, async () =>
+    const failed = await withRetryDeadline(PAGE_RETRY_DEADLINE, async () =>
       migrateItems(ctx, await ctx.core.getAll<Item>(keys, "strong")),
     );
     const hasFailed = isAmongKeys(failed);
@@ -101,5 +65,11 @@ export async function migrateTable(
   migration: Migration,
   invocation: Invocation,
 ): Promise<boolean> {
-  return (await scanTable(ctx, migration, invocation)) && retryFailures(ctx, invocation);
+  const isScanned = await scanTable(ctx, {
+    ...scanOf(migration),
+    pageItems: PAGE_ITEMS,
+    mayBeginPage: () => mayBeginPage(ctx, invocation),
+    visit: (items) => migratePage(ctx, items),
+  });
+  return isScanned && retryFailures(ctx, invocation);
 }

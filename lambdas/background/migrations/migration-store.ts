@@ -19,10 +19,18 @@ export interface Migration extends Key {
   readonly done: boolean;
 }
 
-/** How far one segment of the table has been migrated. */
+/** One pass over the core table. */
+export interface Scan {
+  /** What the sort keys of its segments begin with. */
+  readonly name: "segment" | "search-segment";
+  /** Tells it from an earlier scan of that name. */
+  readonly startedAt: number;
+}
+
+/** How far one segment of the table has been scanned. */
 export interface Segment extends Key {
   readonly number: number;
-  /** That of the migration whose progress this is. */
+  /** That of the scan whose progress this is. */
   readonly startedAt: number;
   readonly advancedAt: number;
   /** Counts the writes of the row, so that only one of two invocations can advance it. */
@@ -51,14 +59,18 @@ export async function finishMigration(ctx: Context, { startedAt }: Migration): P
   await ctx.core.update(formatKey, { set: { done: true }, condition: when`#startedAt = ${startedAt}` });
 }
 
-/** All of them. One that has no row, or an earlier migration's, is at its start. */
-export async function getSegments(ctx: Context, { startedAt }: Migration): Promise<Segment[]> {
-  const range = { pk: PARTITION, between: ["segment#", "segment#~"] } as const;
+export function scanOf({ startedAt }: Migration): Scan {
+  return { name: "segment", startedAt };
+}
+
+/** All of them. One that has no row, or an earlier scan's, is at its start. */
+export async function getSegments(ctx: Context, { name, startedAt }: Scan): Promise<Segment[]> {
+  const range = { pk: PARTITION, between: [`${name}#`, `${name}#~`] } as const;
   const { items } = await ctx.core.query<Segment>(range, "strong");
   return Array.from({ length: SEGMENTS }, (_, number) => {
     const stored = items.find((row) => row.number === number);
     if (stored?.startedAt === startedAt) return stored;
-    const key = { pk: PARTITION, sk: `segment#${number}` };
+    const key = { pk: PARTITION, sk: `${name}#${number}` };
     return { ...key, number, startedAt, advancedAt: startedAt, revision: stored?.revision ?? 0, done: false };
   });
 }

@@ -1,7 +1,6 @@
-import type { CloudFormationClient } from "@aws-sdk/client-cloudformation";
 import { DATA_FORMAT, type MigratorAnswer, type MigratorRequest } from "../../contract/data-format.ts";
 import { flushMetrics, type Invocation, logger, recordMetric } from "../../platform/telemetry.ts";
-import { latestDeployment } from "./deployment.ts";
+import { type DeploymentContext, latestDeployment } from "./deployment.ts";
 import { migrateTable } from "./migrate-table.ts";
 import {
   beginMigration,
@@ -9,12 +8,11 @@ import {
   getMigration,
   getSegments,
   type Migration,
+  scanOf,
 } from "./migration-store.ts";
 import type { MigrationContext } from "./step.ts";
 
-interface MigratorContext extends MigrationContext {
-  readonly cloudFormation: CloudFormationClient;
-}
+type MigratorContext = MigrationContext & DeploymentContext;
 
 type State = MigratorAnswer["migration"];
 
@@ -37,7 +35,7 @@ async function begin(ctx: MigratorContext, stackId: string, migrator: string): P
 }
 
 async function carryOn(ctx: MigratorContext, migration: Migration, invocation: Invocation): Promise<State> {
-  reportStall(Math.max(...(await getSegments(ctx, migration)).map(({ advancedAt }) => advancedAt)));
+  reportStall(Math.max(...(await getSegments(ctx, scanOf(migration))).map(({ advancedAt }) => advancedAt)));
   if (!(await migrateTable(ctx, migration, invocation))) return "running";
   await finishMigration(ctx, migration);
   logger.info("The migration is done", { format: DATA_FORMAT });
