@@ -32,6 +32,16 @@ const platformApplication = (service: string) =>
   ).optional();
 const NO_APPLICATION = "must give the ARN of an SNS platform application as apns, fcm or both";
 
+const searchSize = z.strictObject({
+  instanceType: text(/^\w+\.\w+\.search$/, "an instance type such as m7g.large.search").optional(),
+  instances: z.int().min(1).max(10).optional(),
+  volumeGb: z.int().min(10).optional(),
+});
+const searchDomain = z.object({
+  domainArn: text(/^arn:[\w-]+:es:[\w-]+:\d{12}:domain\/[a-z0-9-]+$/, "the ARN of an OpenSearch domain"),
+  domainEndpoint: text(/^(?!vpc-)([a-z0-9-]+\.)+[a-z0-9-]+$/, "the host name of a domain outside a VPC"),
+});
+
 const infrastructure = {
   issuer: text(/^https:\/\/[^\s?#]+$/, "an https URL with no query").optional(),
   userPool: z
@@ -95,6 +105,13 @@ const infrastructure = {
   vpc: z
     .custom<IVpc>((given) => (given as Partial<IVpc> | null)?.vpcId !== undefined, "must be a VPC")
     .optional(),
+  search: z
+    .union(
+      [z.boolean(), searchSize, searchDomain],
+      "must be true, { instanceType, instances, volumeGb }, or { domainArn, domainEndpoint } with the host name of a domain outside a VPC",
+    )
+    .default(false),
+  searchShards: z.int().min(1).max(1000).default(5),
   streamShards: z.int().min(1).optional(),
   enhancedFanOut: z.boolean().default(false),
   warmReadsPerSecond: warmReads,

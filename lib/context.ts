@@ -17,9 +17,19 @@ function namedNumberOf(entry: string): [string, unknown] {
   return [name, fromText(z.number(), value.join(":"))];
 }
 
+function fromJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
 /** Text that does not fit the prop's type is left as it is, for the construct to refuse. */
 function fromText(schema: z.ZodType, text: string): unknown {
-  switch (z.toJSONSchema(schema, { unrepresentable: "any" }).type) {
+  const { type, anyOf } = z.toJSONSchema(schema, { unrepresentable: "any" });
+  if (anyOf?.some((each) => each.type === "object")) return fromJson(text);
+  switch (type) {
     case "array":
       return entriesOf(text);
     case "object":

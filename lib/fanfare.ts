@@ -9,6 +9,7 @@ import type {
 } from "aws-cdk-lib/aws-cognito";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import type { IEventBus } from "aws-cdk-lib/aws-events";
+import type { IRole } from "aws-cdk-lib/aws-iam";
 import type { IStream } from "aws-cdk-lib/aws-kinesis";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import { Construct } from "constructs";
@@ -34,6 +35,7 @@ import { Media } from "./parts/media.ts";
 import { Migrator } from "./parts/migrator.ts";
 import { Overflow } from "./parts/overflow.ts";
 import { Push } from "./parts/push.ts";
+import { Search } from "./parts/search.ts";
 import { SharedCache } from "./parts/shared-cache.ts";
 import { Stream } from "./parts/stream.ts";
 import { Tables } from "./parts/tables.ts";
@@ -62,6 +64,8 @@ export class Fanfare extends Construct {
   /** With the media bucket and the user pool, all that a backup needs. */
   readonly coreTable: ITable;
   readonly mediaBucket: IBucket;
+  /** With `search`, the roles that call the domain. Your own domain's access control may need to name them. */
+  readonly searchRoles: readonly IRole[];
   readonly alarms: readonly Alarm[];
   private readonly auth: Auth;
   private readonly outputs: Outputs;
@@ -94,7 +98,15 @@ export class Fanfare extends Construct {
     const edge = new Edge(this, "Edge", { ...stores, gateway });
     const cache = config.sharedCache ? new SharedCache(this, "SharedCache", common) : undefined;
     const api = new Api(this, "Api", { ...stores, auth, gateway, edge, upkeep, trends, live, cache });
-    new Migrator(this, "Migrator", { ...stores, upkeep, scheduleRole: trends.scheduleRole });
+    const migrator = new Migrator(this, "Migrator", { ...stores, upkeep, scheduleRole: trends.scheduleRole });
+    const search = config.search
+      ? new Search(this, "Search", {
+          ...stores,
+          senders: [ingestAndRelay.relay, overflow.records.worker],
+          api: api.handlers["posts-api"],
+          migrator: migrator.worker,
+        })
+      : undefined;
 
     // Deploy readers before writers, so that no new row meets old code, and nothing is cached before it is logged.
     const handlers = this.node.findAll().filter((each) => each instanceof Handler);
@@ -125,6 +137,7 @@ export class Fanfare extends Construct {
     this.eventBus = eventBridge?.bus;
     this.coreTable = tables.core.table;
     this.mediaBucket = media.bucket;
+    this.searchRoles = search?.roles ?? [];
     this.alarms = monitoring.alarms;
     this.outputs = {
       Url: edge.url,
@@ -160,6 +173,9 @@ export class Fanfare extends Construct {
       OutboxDeadLetterQueueUrl: eventBridge?.outbox.deadLetters.queueUrl,
       PushQueueUrl: push?.pushes.queue.queueUrl,
       PushDeadLetterQueueUrl: push?.pushes.deadLetters.queueUrl,
+      SearchDomainArn: search?.domainArn,
+      SearchQueueUrl: search?.jobs.queue.queueUrl,
+      SearchDeadLetterQueueUrl: search?.jobs.deadLetters.queueUrl,
       ImageCleanerFunctionName: cleaner.invoke.value,
       PostsApiFunctionName: api.handlers["posts-api"].lambda.functionName,
       PeopleApiFunctionName: api.handlers["people-api"].lambda.functionName,

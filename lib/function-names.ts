@@ -21,6 +21,7 @@ export const functionNames = [
   "trend-rollup",
   "publisher",
   "pusher",
+  "search-indexer",
   "migrator",
 ] as const;
 

@@ -51,4 +51,8 @@ export type Outputs = Record<OutputName, string> & {
   /** These two come with `push`. */
   PushQueueUrl?: string;
   PushDeadLetterQueueUrl?: string;
+  /** These three come with `search`. */
+  SearchDomainArn?: string;
+  SearchQueueUrl?: string;
+  SearchDeadLetterQueueUrl?: string;
 };

@@ -2,8 +2,27 @@ import type { IUserPool } from "aws-cdk-lib/aws-cognito";
 import type { IVpc } from "aws-cdk-lib/aws-ec2";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import type { IDomain } from "aws-cdk-lib/aws-opensearchservice";
 import type { FunctionName } from "./function-names.ts";
 import type { FanfareSettings } from "./settings.ts";
+
+/** The size of the search domain. Each value can be changed on a deployed stack. */
+export interface SearchSize {
+  /** @default "t3.small.search" */
+  readonly instanceType?: string;
+
+  /**
+   * From 1 to 10. With more than one, each post is stored twice, in different zones.
+   * @default 1
+   */
+  readonly instances?: number;
+
+  /**
+   * The storage of each instance.
+   * @default 10
+   */
+  readonly volumeGb?: number;
+}
 
 /** Every prop is optional, and is also a `cdk deploy -c name=value` value in a checkout. */
 export interface FanfareProps extends FanfareSettings {
@@ -118,6 +137,19 @@ export interface FanfareProps extends FanfareSettings {
    * @default A new one, with endpoints for those two and no NAT gateway.
    */
   readonly vpc?: IVpc;
+
+  /**
+   * Lets users search posts. `true` makes an OpenSearch domain of one small instance, and a size makes a larger one.
+   * Your own domain must be outside a VPC. The posts that are already there are indexed after the deployment.
+   * @default false
+   */
+  readonly search?: boolean | SearchSize | Pick<IDomain, "domainArn" | "domainEndpoint">;
+
+  /**
+   * With `search`, the number of the index's shards. Changing it makes the index again.
+   * @default 5
+   */
+  readonly searchShards?: number;
 
   /**
    * Your own function, or its ARN, which is asked before a post, an edit or a profile is stored, and may refuse it.

@@ -10,4 +10,6 @@ export interface MigratorRequest {
 export interface MigratorAnswer {
   /** `waiting` means for the deployment to complete. `ahead` means that the data's format is newer than the code. */
   readonly migration: "waiting" | "running" | "done" | "ahead";
+  /** The state of the search index, if there is one to keep. `waiting` means for the deployment or for the engine. */
+  readonly search?: "waiting" | "filling" | "done";
 }

@@ -23,6 +23,11 @@ export const envNames = {
   /** Set on every function of a stack that has a shared cache. Only the feed's function gets its address. */
   sharedCache: "FANFARE_SHARED_CACHE",
   cacheUrl: "FANFARE_CACHE_URL",
+  searchQueue: "FANFARE_SEARCH_QUEUE",
+  searchUrl: "FANFARE_SEARCH_URL",
+  /** The alias of the stack's index. */
+  searchIndex: "FANFARE_SEARCH_INDEX",
+  searchShards: "FANFARE_SEARCH_SHARDS",
   /** The ARN of the owner's function, where there is one. */
   moderator: "FANFARE_MODERATOR",
   mediaBucket: "FANFARE_MEDIA_BUCKET",

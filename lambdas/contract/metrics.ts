@@ -22,6 +22,8 @@ export const metricUnits = {
   MigrationFailures: "Count",
   MigrationStall: "Seconds",
   FormatsAhead: "Count",
+  SearchFailures: "Count",
+  BackfilledPosts: "Count",
 } as const;
 
 export type MetricName = keyof typeof metricUnits;

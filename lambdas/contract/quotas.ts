@@ -17,6 +17,8 @@ export const quotas = {
     perUpload: 160,
     perVideoUpload: 1240,
   },
+  /** What each query of the search engine counts as. Ranking has to visit every match. */
+  searchUnits: { perQuery: 40, perWord: 10, perRanking: 100 },
   /** All of a user's requests are refused once together they have used this many times the quota. */
   cutOffMultiple: 10,
   /**

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { givenGroupId, pageQuery, searchText, userId } from "./fields.ts";
+import { givenGroupId, pageQuery, postId, searchText, userId } from "./fields.ts";
 
 export const postSearch = pageQuery.extend({
   q: searchText.describe(
@@ -16,3 +16,13 @@ export const postSearch = pageQuery.extend({
 });
 
 export type PostSearch = z.output<typeof postSearch>;
+
+/** What the search queue holds: posts whose documents are out of date. */
+export const indexJob = z.object({ postIds: z.array(postId), queuedAt: z.int() });
+
+export type IndexJob = z.output<typeof indexJob>;
+
+/** The functions know the index by an alias. This is its own name. */
+export function indexBehind(alias: string): string {
+  return `${alias}-posts`;
+}

@@ -21,9 +21,10 @@ import { openContext } from "../platform/context.ts";
 import { httpHandler } from "../platform/http/handler.ts";
 import { Stream } from "../platform/messaging/stream.ts";
 import { withCaches } from "../posts/cache/memory/cache-context.ts";
+import { withSearch } from "../search/context.ts";
 
 const ctx = withCaches({
-  ...withScreening(await openContext("interactive")),
+  ...withSearch(withScreening(await openContext("interactive"))),
   s3: createMediaClient(),
   cleaner: createCleanerClient(),
   stream: new Stream(),

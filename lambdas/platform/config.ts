@@ -16,3 +16,8 @@ export function publishesEvents(): boolean {
 export function sendsPushes(): boolean {
   return Boolean(process.env[envNames.pushQueue]);
 }
+
+/** Whether this function has been granted a resource that only comes with a prop. */
+export function isGranted(key: EnvKey): boolean {
+  return Boolean(process.env[envNames[key]]);
+}

@@ -35,6 +35,8 @@ const meanings = {
   PushFailures: "More than 5% of pushes cannot be handed to SNS",
   FunctionThrottles: "Lambda is refusing invocations",
   SignedOutRefusals: "Signed-out reads are refused for lack of capacity",
+  SearchFailures: "Calls to the search domain fail, so searches answer 503 or posts are indexed late",
+  SearchStorage: "The search domain is running out of storage",
   MigrationStalled: "The migration of the data makes no progress, or the migrator does not run",
   DataAhead:
     "The data is of a later format than the deployed code, so the API answers 503 and background work waits",

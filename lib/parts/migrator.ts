@@ -14,6 +14,8 @@ const MAX_STALL = Duration.minutes(30);
 
 /** Migrates the data to the code's format after an upgrade, and raises an alarm if the data is newer than the code. */
 export class Migrator extends Construct {
+  readonly worker: Handler;
+
   constructor(scope: Construct, id: string, props: Stores & { upkeep: Tasks; scheduleRole: IRole }) {
     super(scope, id);
     const { tables, stream, media, cleaner, upkeep, monitoring } = props;
@@ -34,6 +36,7 @@ export class Migrator extends Construct {
         cleaner.invoke,
       ],
     });
+    this.worker = worker;
     worker.grant([
       { actions: ["dynamodb:Scan"], resource: tables.core.table.tableArn },
       { actions: ["sqs:GetQueueAttributes"], resource: upkeep.tasks.queue.queueArn },

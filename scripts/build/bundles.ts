@@ -48,6 +48,22 @@ const dropPolyfills: Plugin = {
   },
 };
 
+/**
+ * OpenSearch's client loads hundreds of operations, its helpers and a parser for long numbers: 400 KB in all. This
+ * keeps the six operations that are called, and puts something in the others' place that the client can construct.
+ */
+const shakeSearchClient: Plugin = {
+  name: "shake-search-client",
+  setup(build) {
+    const optional =
+      /[\\/](@opensearch-project[\\/]opensearch[\\/](api[\\/]\w+[\\/]|lib[\\/]Helpers)|json11[\\/])/;
+    const called = /[\\/](_core[\\/](bulk|get|index|search)|indices[\\/](_api|create|delete))\.js$/;
+    build.onLoad({ filter: optional }, ({ path }) =>
+      called.test(path) ? undefined : { contents: "module.exports = Object" },
+    );
+  },
+};
+
 function handlerBundle(name: string): Bundle {
   const options: BuildOptions = {
     ...common,
@@ -67,7 +83,7 @@ function handlerBundle(name: string): Bundle {
     ],
     // The reader of packed Kinesis records has its schema as JSON, and needs no parser of .proto files.
     alias: { protobufjs: "protobufjs/light.js" },
-    plugins: [shakeZod, shakeSdkSchemas, dropPolyfills, useWasmSharp],
+    plugins: [shakeZod, shakeSdkSchemas, dropPolyfills, shakeSearchClient, useWasmSharp],
     // Names stay, so that stack traces are readable without source maps. `keepNames` would cost CPU on every call.
     minifySyntax: true,
     minifyWhitespace: true,

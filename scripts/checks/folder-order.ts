@@ -12,6 +12,7 @@ export const folderOrder: Record<string, readonly string[]> = {
     "trends",
     "moderation",
     "preferences",
+    "search",
     "reading",
     "records",
     "writing",

@@ -26,6 +26,7 @@ const everyOption = {
     fcm: "arn:aws:sns:us-east-1:111122223333:app/GCM/example",
   },
   sharedCache: true,
+  search: true,
   publicReads: true,
   logRetentionDays: 365,
   memoryMb: { images: 3008, "feed-api": 1769 },
@@ -48,6 +49,7 @@ new FanfareStack(app, "Tailored", {
   certificateArn: "arn:aws:acm:us-east-1:111122223333:certificate/example",
   webAclArn: "arn:aws:wafv2:us-east-1:111122223333:global/webacl/example/1",
   alarmTopicArn: "arn:aws:sns:us-east-1:111122223333:alarms",
+  search: { instanceType: "m7g.large.search", instances: 3, volumeGb: 100 },
   streamShards: 4,
   enhancedFanOut: true,
   publishEvents: true,
@@ -59,6 +61,10 @@ new FanfareStack(app, "OwnersPool", {
   ...everyOption,
   userPool: "us-east-1_Example",
   audience: ["mobile"],
+  search: {
+    domainArn: "arn:aws:es:us-east-1:111122223333:domain/example",
+    domainEndpoint: "search-example.us-east-1.es.amazonaws.com",
+  },
   encryptionKey: "arn:aws:kms:us-east-1:111122223333:key/1234abcd-12ab-34cd-56ef-1234567890ab",
   enhancedFanOut: true,
 });

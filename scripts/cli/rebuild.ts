@@ -9,10 +9,11 @@ const outcomes: Record<Part, (count: number) => string> = {
   trends: (posts) => `announced ${counted(posts, "post")} again, for trends and hashtag timelines`,
   counts: (tasks) => `queued ${counted(tasks, "task")}, for counts and the other derived rows`,
   feeds: (readers) => `${counted(readers, "reader")} will pull their feed afresh on their next read`,
+  search: (indexes) => (indexes > 0 ? "the index is emptied and filled again" : "the stack has no search"),
 };
 
 export const rebuildCommand = stackCommand("rebuild")
-  .description("Derive trends, counts or feeds afresh from the core table.")
+  .description("Derive trends, counts, feeds or the search index afresh from the core table.")
   .addArgument(new Argument("[parts...]", "what to rebuild").choices(parts).default(parts, "all"))
   .addOption(timeoutOption("how long to wait for a local stack to finish"))
   .action(async (chosen: Part[], flags: AddressFlags & { timeout: number }) => {

@@ -12,6 +12,7 @@ import { listenOnLoopback } from "./http.ts";
 import { Functions } from "./lambda/functions.ts";
 import { printProblems } from "./lambda/logs.ts";
 import type { Usage } from "./meter.ts";
+import { type SearchOptions, SearchServer } from "./search-server.ts";
 import { Storage } from "./storage.ts";
 import { type DeploymentOptions, planDeployment } from "./template/deployment.ts";
 
@@ -59,7 +60,7 @@ function tap<Each>(stream: RecordStream | undefined): () => Each[] {
  * The template's tables, stream, queues and buckets in memory, for calling handlers in process.
  * A function runs only if one of those invokes it.
  */
-export async function startBareAws(options: DeploymentOptions = {}): Promise<BareAws> {
+export async function startBareAws(options: DeploymentOptions & SearchOptions = {}): Promise<BareAws> {
   const [server, storage] = await Promise.all([listenOnLoopback(0), Storage.open()]);
   const close = async (): Promise<void> => {
     await server.close();
@@ -70,6 +71,7 @@ export async function startBareAws(options: DeploymentOptions = {}): Promise<Bar
     .catch((error: unknown) => close().then(() => Promise.reject(error)));
   const { functions, outputs } = cloud.deployment;
   const cache = await CacheServer.startFor(cloud.deployment);
+  const searchServer = await SearchServer.startFor(cloud, options);
   const compute = new Functions(cloud, { endpoint: server.url, log: printProblems });
   const endpoint = new AwsEndpoint(cloud, compute);
   server.serve((request, response) => endpoint.answer(request, response));
@@ -99,6 +101,7 @@ export async function startBareAws(options: DeploymentOptions = {}): Promise<Bar
       await Promise.all(compute.pools.map((pool) => pool.stop()));
       cloud.sqs.store.shutdown();
       await cache?.stop();
+      await searchServer?.stop();
       return close();
     },
   };

@@ -6,6 +6,7 @@ import type { FaultPlan } from "./fault-plan.ts";
 import type { TokenOptions } from "./gateway/issuer.ts";
 import type { Usage } from "./meter.ts";
 import type { Status } from "./progress.ts";
+import type { SearchServer } from "./search-server.ts";
 
 /**
  * What can be asked of a running local stack, and done to it.
@@ -18,6 +19,8 @@ export interface LocalStack {
   readonly outputs: Outputs;
   /** Present with `sharedCache`. */
   readonly cache?: CacheServer;
+  /** Present with `search`, unless the stack was given a running engine. */
+  readonly searchServer?: SearchServer;
   /** Whether the core table was empty at the start. */
   readonly isNew: boolean;
   token(userId: string, options?: TokenOptions): Promise<string>;

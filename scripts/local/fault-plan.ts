@@ -29,7 +29,7 @@ const ruleSchema = z.strictObject({
   /** A function's name, or the start of several, such as `fan-out`. */
   function: z.string().optional(),
   service: z
-    .enum(["dynamodb", "kinesis", "sqs", "sns", "s3", "events", "lambda", "gateway", "sockets"])
+    .enum(["dynamodb", "kinesis", "sqs", "sns", "s3", "events", "lambda", "gateway", "sockets", "search"])
     .optional(),
   operation: z.string().optional(),
   /** Part of a table's name, in any case, such as `core`. */

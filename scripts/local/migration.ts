@@ -8,6 +8,7 @@ const PAUSE_MS = { first: 100, longest: 5000 };
 
 /** Invokes the migrator as its schedule would, but without the minute's wait, until it has nothing left to do. */
 export class LocalMigration {
+  /** Filling a new search index counts as running. */
   state: MigratorAnswer["migration"];
   private readonly run?: { pool: Pool; input: unknown };
 
@@ -38,6 +39,7 @@ export class LocalMigration {
   private async invoke(): Promise<void> {
     if (!this.run || this.isHeld) return;
     const { result } = await this.run.pool.invoke(this.run.input);
-    this.state = (result as MigratorAnswer | undefined)?.migration ?? this.state;
+    const { migration = this.state, search = "done" } = (result ?? {}) as Partial<MigratorAnswer>;
+    this.state = search === "done" ? migration : "running";
   }
 }

@@ -18,6 +18,7 @@ import { type ContainerLimits, Functions } from "./lambda/functions.ts";
 import { type LogSink, Logs, printProblems } from "./lambda/logs.ts";
 import { LocalMigration } from "./migration.ts";
 import { Progress } from "./progress.ts";
+import { type SearchOptions, SearchServer } from "./search-server.ts";
 import { Storage } from "./storage.ts";
 import { type DeploymentOptions, planDeployment } from "./template/deployment.ts";
 
@@ -26,7 +27,7 @@ export type { LocalStack };
 const USER_PREFIX = "local~user~";
 const HEALTH_PATH = /^\/health(\?|$)/;
 
-export interface LocalStackOptions extends DeploymentOptions {
+export interface LocalStackOptions extends DeploymentOptions, SearchOptions {
   /** 0, the default, takes any free port. */
   readonly port?: number;
   /** Without one, everything is kept in memory. */
@@ -63,6 +64,8 @@ async function assemble(
   const { api, socketApi, outputs } = cloud.deployment;
   const cache = await CacheServer.startFor(cloud.deployment);
   closers.push(() => cache?.stop());
+  const searchServer = await SearchServer.startFor(cloud, options);
+  closers.push(() => searchServer?.stop());
   cloud.faults.set(options.faults ?? {});
   cloud.dynamodb.onWrite = options.onTableWrite;
   const issuer = await Issuer.open(storage, api.routes.find((route) => route.authorizer)?.authorizer);
@@ -98,6 +101,7 @@ async function assemble(
     awsEndpoint: server.url,
     outputs,
     cache,
+    searchServer,
     isNew: cloud.stackStatus === "CREATE_COMPLETE",
     token: async (userId, tokenOptions) => {
       await stack.addUsers([userId]);

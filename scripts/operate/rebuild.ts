@@ -1,7 +1,10 @@
+import { InvokeCommand } from "@aws-sdk/client-lambda";
 import { SendMessageBatchCommand } from "@aws-sdk/client-sqs";
 import { BatchWriteCommand } from "@aws-sdk/lib-dynamodb";
 import { headKeys } from "../../lambdas/accounts/activity/head-store.ts";
+import { getMigration } from "../../lambdas/background/migrations/migration-store.ts";
 import { repairTasksOf } from "../../lambdas/background/tasks/repair-tasks.ts";
+import type { MigratorRequest } from "../../lambdas/contract/data-format.ts";
 import { authorOf } from "../../lambdas/contract/ids.ts";
 import { MESSAGE_VERSION } from "../../lambdas/contract/storage.ts";
 import { chunk, inParallel, sendUntilDone } from "../../lambdas/platform/batching.ts";
@@ -11,7 +14,9 @@ import { addToGroupTimelines } from "../../lambdas/posts/groups/group-post-store
 import { postChangedOf } from "../../lambdas/posts/store/post-changed.ts";
 import { postOf } from "../../lambdas/posts/store/post-store.ts";
 import type { Item } from "../../lambdas/records/record-type.ts";
+import { removeIndexState } from "../../lambdas/search/index-state.ts";
 import { operatorContext, resourcesOf } from "../target/context.ts";
+import { askLocal } from "../target/local-routes.ts";
 import { pagesOf } from "../target/scan.ts";
 import { StreamWriter } from "../target/stream-writer.ts";
 import type { Target } from "../target/target.ts";
@@ -85,13 +90,27 @@ async function resetReaders(target: Target): Promise<number> {
   return readers;
 }
 
-const rebuilders = { trends: replayPosts, counts: queueRepairs, feeds: resetReaders };
+/** The migrator makes a new index when it finds no record of one. Returns 0 for a stack without search. */
+async function resetSearch(target: Target): Promise<number> {
+  if (!target.hasOutput("SearchDomainArn")) return 0;
+  const ctx = operatorContext(target, resourcesOf(target));
+  await removeIndexState(ctx);
+  if (target.localUrl) {
+    // This saves the wait for its schedule.
+    const request: MigratorRequest = { stackId: (await askLocal(target.localUrl, "aws")).stack_name };
+    const FunctionName = (await getMigration(ctx))?.migrator;
+    await target.lambda.send(new InvokeCommand({ FunctionName, Payload: JSON.stringify(request) }));
+  }
+  return 1;
+}
+
+const rebuilders = { trends: replayPosts, counts: queueRepairs, feeds: resetReaders, search: resetSearch };
 
 export type Part = keyof typeof rebuilders;
 
 export const parts = Object.keys(rebuilders) as Part[];
 
-/** Derives one part afresh from the core table. Returns how many posts, tasks or readers. */
+/** Derives one part afresh from the core table. Returns how many posts, tasks, readers or indexes. */
 export function rebuild(target: Target, part: Part): Promise<number> {
   return rebuilders[part](target);
 }

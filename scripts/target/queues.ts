@@ -12,6 +12,7 @@ export const workQueues = {
   signal: { queue: "SignalQueueUrl", deadLetters: "SignalDeadLetterQueueUrl" },
   outbox: { queue: "OutboxQueueUrl", deadLetters: "OutboxDeadLetterQueueUrl" },
   push: { queue: "PushQueueUrl", deadLetters: "PushDeadLetterQueueUrl" },
+  search: { queue: "SearchQueueUrl", deadLetters: "SearchDeadLetterQueueUrl" },
 } as const satisfies Record<string, Record<string, keyof Outputs>>;
 
 /** How many messages the queues hold, whether waiting, delayed or being worked on. */

@@ -14,6 +14,7 @@ const tuned = synth({
   enhancedFanOut: true,
   publishEvents: true,
   publicReads: true,
+  search: true,
   warmWritesPerSecond: 30_000,
   largeLaneConcurrency: 7,
   celebrityThreshold: 5,

@@ -10,6 +10,7 @@ import { routeKeyOf } from "../../lambdas/contract/route.ts";
 import { followerIdAttribute } from "../../lambdas/contract/storage.ts";
 import { STACK_ID } from "../../scripts/local/account.ts";
 import { startBareAws } from "../../scripts/local/bare-aws.ts";
+import { searchEngineUrl } from "./search-engine.ts";
 import { cacheProps } from "./shared-cache.ts";
 
 const HANDLERS = [
@@ -36,6 +37,7 @@ const QUEUES = {
   SignalQueueUrl: "signals",
   OutboxQueueUrl: "publisher",
   PushQueueUrl: "pusher",
+  SearchQueueUrl: "search-indexer",
 };
 
 /** Longer than a debounce or a yield on a small account, and than containers' caches may lag. */
@@ -60,13 +62,17 @@ export function usePipeline(settings = {}, props = {}) {
   const advance = (ms) => vi.setSystemTime(Date.now() + ms);
 
   async function loadHandlers() {
-    const optional = [props.publicReads && "public-api", props.push && "pusher"].filter(Boolean);
+    const optional = [
+      props.publicReads && "public-api",
+      props.push && "pusher",
+      props.search && "search-indexer",
+    ].filter(Boolean);
     for (const name of [...HANDLERS, ...optional])
       handlers[name] = (await import(`../../lambdas/handlers/${name}.ts`)).handler;
   }
 
   beforeAll(async () => {
-    aws = await startBareAws({ settings, props: { ...cacheProps, ...props } });
+    aws = await startBareAws({ settings, props: { ...cacheProps, ...props }, searchEngineUrl });
     Object.assign(process.env, aws.env, {
       POWERTOOLS_LOG_LEVEL: "SILENT",
       POWERTOOLS_METRICS_DISABLED: "true",
@@ -167,11 +173,12 @@ export function usePipeline(settings = {}, props = {}) {
     }
   }
 
-  /** One invocation of the migrator, with `ms` until its timeout. It returns the migration's state. */
+  /** One invocation of the migrator, with `ms` until its timeout. It returns the migration's state, or else the search index's. */
   async function runMigrator({ functionName = "migrator", ms = () => 900_000 } = {}) {
     advance(1);
     const { handler } = await import("../../lambdas/handlers/migrator.ts");
-    return (await handler({ stackId: STACK_ID }, { functionName, getRemainingTimeInMillis: ms })).migration;
+    const answer = await handler({ stackId: STACK_ID }, { functionName, getRemainingTimeInMillis: ms });
+    return answer.search ?? answer.migration;
   }
 
   /** Migrates the whole table, as after a deployment that follows an earlier release. */

@@ -3,6 +3,7 @@ import { operatorCredentials, REGION } from "../../scripts/local/account.ts";
 import type { TokenOptions } from "../../scripts/local/gateway/issuer.ts";
 import { type LocalStack, type LocalStackOptions, startLocalStack } from "../../scripts/local/stack.ts";
 import { expectMatchesOpenApi } from "./openapi.ts";
+import { searchEngineUrl } from "./search-engine.ts";
 import { cacheProps } from "./shared-cache.ts";
 
 type HeaderValues = Record<string, string>;
@@ -41,7 +42,10 @@ export function useStack(options: LocalStackOptions = {}) {
   beforeAll(async () => {
     // Cold starts are most of a short test's time.
     const props = { ...cacheProps, ...options.props };
-    Object.assign(stack, await startLocalStack({ retrySeconds: 1, containers: 1, ...options, props }));
+    Object.assign(
+      stack,
+      await startLocalStack({ retrySeconds: 1, containers: 1, searchEngineUrl, ...options, props }),
+    );
   });
   afterAll(() => stack.stop?.());
 

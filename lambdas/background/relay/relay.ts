@@ -3,7 +3,7 @@ import { unmarshall } from "@aws-sdk/util-dynamodb";
 import type { DynamoDBBatchResponse, DynamoDBRecord, DynamoDBStreamEvent, StreamRecord } from "aws-lambda";
 import type { PostChanged } from "../../contract/events.ts";
 import { authorOf, type PostId } from "../../contract/ids.ts";
-import { publishesEvents } from "../../platform/config.ts";
+import { isGranted, publishesEvents } from "../../platform/config.ts";
 import { UnprocessedError } from "../../platform/errors.ts";
 import { dataOf, type Envelope, type Unfinished } from "../../platform/messaging/envelopes.ts";
 import { overflow } from "../../platform/messaging/overflow.ts";
@@ -14,6 +14,7 @@ import { logRevisions } from "../../posts/cache/valkey/revision-log.ts";
 import { postOf } from "../../posts/store/post-store.ts";
 import type { Change, Item } from "../../records/record-type.ts";
 import { queueForBus } from "../eventbridge/outbox.ts";
+import { queueForIndex } from "../search/queue-changes.ts";
 import { packEvents } from "./pack-events.ts";
 import { failedAmong, isQuickCheck } from "./row-checks.ts";
 import { busEventsOf, eventsOf } from "./table-changes.ts";
@@ -77,6 +78,7 @@ export async function relay(
         publishPosts(ctx, ofPosts.map(envelopeOf)),
         ctx.queues.send("upkeepQueue", others),
         logRevisions(ctx, changes.flatMap(revisedPostOf)),
+        isGranted("searchQueue") && queueForIndex(ctx, changes),
         publishesEvents() && queueForBus(ctx, changes.flatMap(busEventsOf)),
       ]),
     ),

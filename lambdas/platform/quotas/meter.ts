@@ -26,6 +26,12 @@ export function chargeUnits(units: number): void {
   if (meter) meter.units += Math.ceil(units);
 }
 
+/** Charges for a read outside DynamoDB before it is made, so that it is delayed or refused like any other read. */
+export async function chargeBeforeRead(units: number): Promise<void> {
+  chargeUnits(units);
+  await running.getStore()?.beforeRead?.();
+}
+
 /** Reserves units of the user's quota until their request ends. Throws `rate_limited` if the quota is spent. */
 export async function reserveUnits(units: number): Promise<void> {
   await running.getStore()?.reserve?.(units);

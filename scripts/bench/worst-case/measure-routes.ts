@@ -11,6 +11,7 @@ import type { BareAws } from "../../local/bare-aws.ts";
 import { type Figure, shown } from "../figures.ts";
 import { callBare } from "./bare-api.ts";
 import { worstCases } from "./requests.ts";
+import { startEngineOf } from "./search-engine.ts";
 import { World } from "./world.ts";
 
 type Operation = keyof typeof allRoutes;
@@ -40,6 +41,7 @@ export async function measureRoutes(aws: BareAws): Promise<Figure[]> {
   await beginMigration(ctx, "migrator", true);
   const world = new World(aws, ctx);
   await world.populate();
+  const engine = await startEngineOf(world.crowded.quotes);
   const figures = [await firstRebuild(aws, ctx, world)];
   for (const [operation, requests] of Object.entries(worstCases)) {
     const route = allRoutes[operation as Operation];
@@ -53,5 +55,6 @@ export async function measureRoutes(aws: BareAws): Promise<Figure[]> {
       );
     }
   }
+  await engine.close();
   return figures;
 }

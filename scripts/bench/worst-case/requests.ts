@@ -99,7 +99,6 @@ async function largestGroupBody(world: World, nameLength: number): Promise<objec
 /** The most expensive requests that we know for every route, made in this order. The compiler asks for a new route's. */
 export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearRequest[]> = {
   getHealth: bare,
-  searchPosts: [],
   getFeed: [
     {
       what: "the deepest page of 10,000 follows, with nothing archived",
@@ -153,6 +152,11 @@ export const worstCases: Record<keyof typeof allRoutes, DearRequest | DearReques
   listHashtagPosts: {
     ...pastQuotes,
     call: ({ tag }) => ({ params: { tag }, query: fullPage }),
+  },
+  searchPosts: {
+    what: "the longest query by top, past 500 of the largest quotes that an outdated index still has",
+    atMost: 14_000,
+    call: () => ({ query: { ...fullPage, q: "字".repeat(limits.searchWords), order: "top" } }),
   },
   createPost: [
     {

@@ -19,6 +19,8 @@ export interface Cloud {
   readonly deployment: Deployment;
   /** As CloudFormation would tell it. A start on stored data counts as an update. */
   stackStatus: StackStatus;
+  /** Where the search domain's engine listens, once it does. */
+  searchEngineUrl?: string;
   readonly iam: Iam;
   readonly faults: Faults;
   readonly meter: Meter;

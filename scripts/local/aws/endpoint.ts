@@ -8,6 +8,7 @@ import type { Cloud } from "./cloud.ts";
 import { Cognito } from "./cognito.ts";
 import { describeConnectionCall } from "./connections.ts";
 import { type Compute, callCloudFormation, callLambda } from "./control-plane.ts";
+import { describeSearchCall, forwardToEngine } from "./opensearch.ts";
 import { checkPresignedPost } from "./presigned-post.ts";
 import { describeS3, objectArnOf } from "./s3.ts";
 import { JSON_PROTOCOL, parseJson, sendError, sendXml } from "./wire.ts";
@@ -59,6 +60,7 @@ export class AwsEndpoint {
       else if (service === "execute-api") await this.callConnections(exchange);
       else if (service === "lambda") await this.callLambda(exchange);
       else if (service === "sns") await this.callSns(exchange);
+      else if (service === "es") await this.callSearch(exchange);
       else if (service === "cloudformation") callCloudFormation(this.cloud, exchange);
       else await this.callJson(service, exchange);
     } catch (error) {
@@ -126,6 +128,17 @@ export class AwsEndpoint {
     if (operation === "PostToConnection") connections.post(connectionId, body.toString(), call);
     else connections.close(connectionId);
     response.writeHead(operation === "PostToConnection" ? 200 : 204).end();
+  }
+
+  private async callSearch(exchange: Exchange): Promise<void> {
+    const { caller, response } = exchange;
+    const { operation, arn } = describeSearchCall(this.cloud, exchange);
+    this.cloud.iam.require(caller.name, `es:${operation}`, arn);
+    await this.applyFaults(
+      { caller, function: caller.name, service: "search", operation, entries: [{}] },
+      response,
+    );
+    await forwardToEngine(this.cloud.searchEngineUrl, exchange);
   }
 
   private async callS3({ caller, request, response, body }: Exchange): Promise<void> {

@@ -87,6 +87,11 @@ function withSettings(env: Record<string, string>, overrides: Partial<Settings>)
   return { ...env, [envNames.settings]: JSON.stringify(data) };
 }
 
+/** The local stack stands in for every search domain, even one of the owner's. */
+function withLocalSearch(env: Record<string, string>, url: string): Record<string, string> {
+  return env[envNames.searchUrl] ? { ...env, [envNames.searchUrl]: url } : env;
+}
+
 /** Those with a bundle, or a folder of code in its place. Any other serves a custom resource of the CDK's. */
 export function functionsOf(resources: Resources, settings: Partial<Settings>): FunctionSpec[] {
   return resources
@@ -102,7 +107,7 @@ export function functionsOf(resources: Resources, settings: Partial<Settings>): 
         exportName,
         timeoutMs: (properties.Timeout ?? 3) * 1000,
         memoryMb: properties.MemorySize ?? 128,
-        env: withSettings(properties.Environment?.Variables ?? {}, settings),
+        env: withSettings(withLocalSearch(properties.Environment?.Variables ?? {}, resources.url), settings),
         policy: policyOf(resources, properties.Role),
       };
     });

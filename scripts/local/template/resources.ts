@@ -47,6 +47,7 @@ const RUN_TYPES = [
   "AWS::Lambda::EventSourceMapping",
   "AWS::Lambda::Function",
   "AWS::Lambda::Permission",
+  "AWS::OpenSearchService::Domain",
   "AWS::S3::Bucket",
   "AWS::S3::BucketPolicy",
   "AWS::Scheduler::Schedule",
@@ -115,6 +116,8 @@ function identityOf(id: string, type: string, template: Template, url: string): 
       return { Ref: id, GroupId: id };
     case "AWS::ElastiCache::ServerlessCache":
       return { Ref: id, "Endpoint.Address": "cache.invalid", "Endpoint.Port": "6379" };
+    case "AWS::OpenSearchService::Domain":
+      return { Ref: id, Arn: arnOf("es", `domain/${id}`), DomainEndpoint: "search.invalid" };
     default:
       return { Ref: id, Id: id, Arn: arnOf("local", id) };
   }
@@ -126,7 +129,7 @@ export class Resources {
 
   constructor(
     private readonly template: Template,
-    private readonly url: string,
+    readonly url: string,
   ) {
     for (const [id, { Type }] of Object.entries(template.Resources)) {
       if (![...RUN_TYPES, ...IGNORED_TYPES].includes(Type)) {

@@ -8,6 +8,7 @@ import { draftPost } from "../../../lambdas/posts/store/post.ts";
 import { postKey } from "../../../lambdas/posts/store/post-store.ts";
 import { pageOfPosts } from "../../../lambdas/reading/post-pages.ts";
 import { signInViewer } from "../../../lambdas/reading/viewer.ts";
+import { startEngineOf } from "../../../scripts/bench/worst-case/search-engine.ts";
 import { actor, newActors, textsOf } from "../../support/factories.ts";
 import { usePipeline } from "../../support/pipeline.ts";
 
@@ -87,6 +88,7 @@ beforeAll(async () => {
   made.unerasedPost = { post_id: newPostId(userKeyOf(leaver.id), Date.now()) };
   const post = draftPost(made.unerasedPost.post_id, { userId: leaver.id, revision: 0 }, { text: "late" });
   await pipeline.ctx.core.put({ ...postKey(post.id), ...post });
+  return (await startEngineOf([made.foesPost.post_id])).close;
 });
 
 const AS_SERVER = { server: true, headers: { "fanfare-act-as": viewer.id } };
@@ -122,6 +124,7 @@ const reads = [
   ["vote", aboutFoesPost({ body: { choices: [0] } })],
   ["getUserByHandle", () => ({ params: { handle: "the_foe" } })],
   ["searchUsers", () => ({ query: { q: "the" } })],
+  ["searchPosts", () => ({ query: { q: "topic" } })],
   ["listFollowRequests", () => ({})],
   ["listNotifications", () => ({})],
   ["getUnreadCount", () => ({}), ({ body }) => body.count > 0],
@@ -165,7 +168,7 @@ const reads = [
 ];
 
 /** These answer only with the caller's own profile, or the group that they have just made. */
-const OWN = ["searchPosts", "getMe", "updateMe", "createGroup"];
+const OWN = ["getMe", "updateMe", "createGroup"];
 
 test("every route that answers with a post or a user has a case", () => {
   const showsPeople = (schema) =>
