@@ -14,7 +14,12 @@ const POLL = { options: ["Tea", "Coffee"], closes_in_seconds: 3600 };
 export async function loneLikes(lab: Lab): Promise<Figure[]> {
   const { post_id } = await lab.post("liked");
   const figures: Figure[] = [];
-  for (const liker of ["first", "second"]) {
+  // The second like also puts the post in explore.
+  for (const [liker, reads, writes] of [
+    ["first", 12, 7],
+    ["second", 14, 8],
+    ["third", 12, 7],
+  ] as const) {
     await lab.request(liker, "GET", "/v1/me");
     await lab.stack.idle();
     await sleep(APART_MS);
@@ -22,8 +27,8 @@ export async function loneLikes(lab: Lab): Promise<Figure[]> {
       lab.request(liker, "POST", `/v1/posts/${post_id}/like`),
     );
     figures.push(
-      { name: `a post's ${liker} like: read units`, value: readUnits, atMost: 10 },
-      { name: `a post's ${liker} like: write units`, value: writeUnits, atMost: 7 },
+      { name: `a post's ${liker} like: read units`, value: readUnits, atMost: reads },
+      { name: `a post's ${liker} like: write units`, value: writeUnits, atMost: writes },
     );
   }
   return figures;

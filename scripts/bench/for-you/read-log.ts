@@ -41,22 +41,34 @@ export interface Share {
 
 type Values = Content<keyof typeof logColumns>["values"];
 
-/** Such as `4,608`, which may be four seconds or over an hour. */
-const MAYBE_GROUPED = /^[1-9]\d{0,2},\d{3}$/;
+const NUMBER = /^\d+([.,]\d+)?$/;
+/** Such as `4,608` or `4.608`, which may be four seconds or over an hour. */
+const MAYBE_GROUPED = /^[1-9]\d{0,2}[.,]\d{3}$/;
+
+/** A time in a column that is named for its unit. */
+function offsetOf(unit: string, value: string): number {
+  if (!NUMBER.test(value))
+    throw new Refusal(message("badValue", unit, `${quoted(value)} is not a plain number of 0 or more`, true));
+  if (MAYBE_GROUPED.test(value))
+    throw new Refusal({
+      ...message(
+        "badValue",
+        unit,
+        `${quoted(value)} may have a fraction, or its digits may be grouped`,
+        true,
+      ),
+      advice: [`if it is a fraction, pass --time-format ${unit}`, "save the numbers without grouping"],
+    });
+  return timeOf(value, { timeFormat: unit });
+}
 
 function timeIn(values: Values, options: LogOptions): number {
-  const fields = ["created_at", "seconds", "milliseconds"] as const;
-  const field = fields.find((each) => values[each] !== undefined);
+  const field = (["created_at", "seconds", "milliseconds"] as const).find((each) => each in values);
   if (!field)
     throw new Refusal({ ...message("noTime"), advice: ["name its column with --column created_at=NAME"] });
   const value = values[field]?.trim() ?? "";
   if (value === "") throw new Refusal(message("badValue", field, "is empty", true));
-  if (MAYBE_GROUPED.test(value))
-    throw new Refusal(
-      message("badValue", field, `the comma in ${quoted(value)} may or may not be a decimal one`, true),
-    );
-  const unit = field === "created_at" ? undefined : field;
-  return timeOf(value, { ...options, timeFormat: options.timeFormat ?? unit });
+  return field === "created_at" || options.timeFormat ? timeOf(value, options) : offsetOf(field, value);
 }
 
 /** A link may be longer than an id may. */
