@@ -7,7 +7,7 @@ import type { Member } from "./member-store.ts";
 import { replyOfMember } from "./member-store.ts";
 import { prefixesIn, prefixOf, sketchOf } from "./writers.ts";
 
-export type Choice = NonNullable<MemberState["choices"]>[number];
+type Choice = NonNullable<MemberState["choices"]>[number];
 
 /** A list of pairs, since a choice may be any text, and not every text can be an object's key. */
 type ChoiceCounts = readonly (readonly [choice: Choice, count: number])[];

@@ -43,7 +43,7 @@ export const reactionKeys = { like: interactionKeys(""), repost: interactionKeys
 
 const isReaction = (row: Key): boolean => Object.values(reactionKeys).some((keys) => keys.matches(row));
 
-export const reactionKey = (reaction: Reaction): Key => reactionKeys[reaction.type].keyOf(reaction);
+const reactionKey = (reaction: Reaction): Key => reactionKeys[reaction.type].keyOf(reaction);
 
 export function reactionOf(row: Key): Reaction {
   const type = reactionKeys.repost.matches(row) ? "repost" : "like";
