@@ -37,6 +37,8 @@ export interface EventPost extends PostExtras {
   readonly custom: Readonly<Record<string, unknown>> | null;
   readonly hashtags: readonly string[];
   readonly media_ids: readonly string[];
+  /** The alt texts of its media and of its link's image, by media id. */
+  readonly alt: Readonly<Record<string, string>>;
   readonly geo: { readonly country: string; readonly city?: string } | null;
   readonly category: string | null;
   readonly reply_to: string | null;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { createdAtOf, groupOf, kindOf } from "../contract/ids.ts";
 import { draftEvent, type PendingEvent, type PendingPost } from "../contract/outbox.ts";
+import { attachmentsOf } from "../posts/store/attachments.ts";
 import type { StoredPost, WrittenPost } from "../posts/store/post.ts";
 import { settingsOf } from "../posts/store/post.ts";
 import { extrasOf } from "../posts/store/post-body.ts";
@@ -22,6 +23,9 @@ function pendingPostOf(post: WrittenPost): PendingPost {
     custom: post.custom ?? null,
     hashtags: post.tags.map(({ tag }) => tag),
     media_ids: post.mediaIds ?? [],
+    alt: Object.fromEntries(
+      attachmentsOf(post).flatMap(({ mediaId, details }) => (details?.alt ? [[mediaId, details.alt]] : [])),
+    ),
     geo: post.geo ?? null,
     category: post.category ?? null,
     ...extrasOf(post),

@@ -54,7 +54,11 @@ describe("a new post", () => {
       link: { description: null, image: { media_id: streamed } },
     });
     const created = (await pipeline.events()).find(({ detail }) => detail.post_id === post.post_id);
-    expect(created.detail.post).toMatchObject({ ...content, poll: { ...poll, multiple: false } });
+    expect(created.detail.post).toMatchObject({
+      ...content,
+      alt: { [media_id]: "A map" },
+      poll: { ...poll, multiple: false },
+    });
     await ann.remove(second);
     await expectOnlyShownImages(ann, 1, post);
   });
@@ -137,9 +141,9 @@ describe("an edit", () => {
       geo: { country: "US" },
       link: { ...link, media_id: await upload(ann) },
     };
-    const read = await ann.read(await ann.post("all of it", content));
-    expect((await edit(ann, read, read)).body).toEqual(read);
-    expect((await edit(ann, read, content)).body).toEqual(read);
+    const post = await ann.post("all of it", content);
+    expect((await edit(ann, post, await ann.read(post))).body).toEqual(post);
+    expect((await edit(ann, post, content)).body).toEqual(post);
   });
 
   test.each([
