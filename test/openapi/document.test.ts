@@ -46,7 +46,15 @@ describe("the OpenAPI document", () => {
     const closed = Object.keys(schemas).filter((name) =>
       [...objectsIn(schemas[name])].some((each) => each.enum),
     );
-    expect(closed).toEqual(["GroupUpdate", "NewGroup", "NewPost", "PostEdit", "RoleUpdate", "UploadRequest"]);
+    expect(closed).toEqual([
+      "DeviceRegistration",
+      "GroupUpdate",
+      "NewGroup",
+      "NewPost",
+      "PostEdit",
+      "RoleUpdate",
+      "UploadRequest",
+    ]);
     expect(schemas.Notification.properties.type.description).toContain("`follow_request`");
   });
 

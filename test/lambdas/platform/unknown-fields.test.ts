@@ -37,7 +37,14 @@ test("custom data may hold any field, and a server's field may be null", async (
 test("every write refuses an unknown field, even one that takes no body", async () => {
   const [ann, bob] = await newActors(pipeline, 2);
   const { post_id } = await bob.post("hello");
-  const params = { post_id, user_id: bob.id, tag: "tag", report_id: "report", group_id: "group" };
+  const params = {
+    post_id,
+    user_id: bob.id,
+    tag: "tag",
+    report_id: "report",
+    group_id: "group",
+    token: "token",
+  };
   for (const [operation, { method }] of Object.entries(routes)) {
     if (method === "GET") continue;
     const request = { params, admin: true, body: { dry_run: true } };
