@@ -22,7 +22,7 @@ const RUN_SERVER = `
   kill -9 $! 2>/dev/null
   wait`;
 
-/** A small heap, and only the quick compiler, which halves the time to start. */
+/** A small heap, and only the quick compiler, so that it starts sooner. */
 const JVM_OPTIONS = [
   "-Xms512m",
   "-Xmx512m",
@@ -116,7 +116,8 @@ export class SearchServer {
       OPENSEARCH_PATH_CONF: folder,
       OPENSEARCH_TMPDIR: folder,
     };
-    const options = { cwd: folder, env, uid: user, gid: user };
+    // Ctrl-C must not reach the shell, which would end before it had killed the server.
+    const options = { cwd: folder, env, uid: user, gid: user, detached: true };
     const shell = spawn("/bin/sh", ["-c", RUN_SERVER, installation.program], options);
     this.shell = shell;
     let cause = "";
