@@ -37,18 +37,34 @@ async function report(suite: string, measure?: () => Promise<Figure[]>): Promise
   process.exitCode = figures.every(passes) ? 0 : 1;
 }
 
-const forYou = forYouCommand().action(async (file: string, flags: ForYouFlags, command: Command) => {
-  const { measureForYou } = await import("./for-you/for-you.ts");
+function reportOnFile(
+  command: Command,
+  file: string,
+  measure: (path: string) => Promise<Figure[]>,
+): Promise<void> {
   // npm runs a script in the package's folder, but the path is the caller's.
   const path = resolve(process.env.INIT_CWD ?? "", file);
-  await report("for-you", () => measureForYou(path, flags)).catch(({ message }: Error) =>
+  return report(command.name(), () => measure(path)).catch(({ message }: Error) =>
     command.error(`error: ${message}`),
   );
+}
+
+const forYou = forYouCommand().action(async (file: string, flags: ForYouFlags, command: Command) => {
+  const { measureForYou } = await import("./for-you/for-you.ts");
+  await reportOnFile(command, file, (path) => measureForYou(path, flags));
 });
+
+const search = new Command("search")
+  .description("Compare searches with a plain scan of some posts. It needs opensearch.")
+  .argument("<file>", "JSON lines, each with author, text and created_at")
+  .action(async (file: string, _, command: Command) =>
+    reportOnFile(command, file, (await import("./search/search.ts")).measureSearch),
+  );
 
 await new Command("npm run bench --")
   .description("Run one benchmark on the emulators, and fail if a figure misses its target.")
   .addArgument(new Argument("[suite]").choices(Object.keys(suites)).default("comparison"))
   .action((suite: string) => report(suite, suites[suite]))
   .addCommand(forYou)
+  .addCommand(search)
   .parseAsync();
