@@ -52,7 +52,7 @@ function report({ users, peak }: Flags, projection: Projection): string {
 
 const perDay = numberFrom(0, 100_000, "number");
 
-export const costCommand = new Command("cost")
+export const costCommand: Command = new Command("cost")
   .description("Project a month's AWS bill, and name the quotas to raise.")
   .requiredOption("--users <n>", "daily users", numberFrom(1, 1e10, "whole number"))
   .option("--pages <n>", "feed pages that a user loads a day", perDay, 10)
@@ -74,9 +74,22 @@ export const costCommand = new Command("cost")
   .option("--gateway", "apps call GatewayUrl, and not Url, which is CloudFront's")
   .option("--shared-cache", "with sharedCache")
   .option("--events", "with publishEvents")
+  .option("--searches <n>", "with search: pages of results that a user loads a day", perDay)
+  .option(
+    "--search-instances <n>",
+    "the search domain's instances; by default 1",
+    numberFrom(1, 1000, "whole number"),
+  )
+  .option(
+    "--search-instance-price <dollars>",
+    "of each, an hour; by default a t3.small.search's",
+    numberFrom(0, 1000, "number"),
+  )
   .option("--peak <n>", "the busiest second, as a multiple of the mean", numberFrom(1, 1000, "number"), 3)
   .option("--json", "print JSON")
   .action((flags: Flags) => {
+    if (flags.searches === undefined && (flags.searchInstances ?? flags.searchInstancePrice) !== undefined)
+      costCommand.error("error: the search domain is priced only with --searches");
     const projection: Projection = {
       dollars_a_month: monthlyTotal(flags, measured),
       services: monthlyBill(flags, measured),

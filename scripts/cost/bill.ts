@@ -1,13 +1,21 @@
 import { settingsSchema } from "../../lambdas/contract/settings.ts";
-import { ACTIVE_SHARE, type Audience, DAY_SECONDS, GIGABYTE, MONTH_DAYS, MONTH_HOURS } from "./audience.ts";
+import {
+  ACTIVE_SHARE,
+  type Audience,
+  DAY_SECONDS,
+  GIGABYTE,
+  MONTH_DAYS,
+  MONTH_HOURS,
+  STORED_DAYS,
+} from "./audience.ts";
 import { prices } from "./prices.ts";
+import { dailySearchUse, searchBill } from "./search.ts";
 import { cacheBill, dailyReadsToKeepWarm } from "./shared-cache.ts";
 import { dailySocketUse, socketTraffic } from "./sockets.ts";
 import { type Measurements, totalOf, type Units } from "./units.ts";
 
 /** Of a day's readers, one in fifty is back from a long absence. */
 const RETURNING_SHARE = 1 / 50;
-const STORED_DAYS = 365;
 const STREAM_CONSUMERS = 3;
 
 /** A line of the access log, which no emulator writes, with the 26 bytes that CloudWatch adds. Lambda's own lines are off. */
@@ -59,6 +67,7 @@ export function dailyUse(audience: Audience, measured: Measurements): Units {
     [perUser, users],
     [trendCounting(users * posts, measured), 1],
     [dailySocketUse(audience, measured), 1],
+    [dailySearchUse(audience, measured), 1],
     [operations.bus_event, busEventsPerDay(audience)],
   );
   return { ...used, read_units: used.read_units + (sharedCache ? dailyReadsToKeepWarm(audience) : 0) };
@@ -94,6 +103,7 @@ export function monthlyBill(audience: Audience, measured: Measurements): Record<
       ? { "Data transfer": gigabytesOut * httpApi.gigabyteOut }
       : { CloudFront: used.api_requests * cloudFront.request + gigabytesOut * cloudFront.gigabyteOut }),
     ...(audience.sharedCache && cacheBill(audience, measured)),
+    ...(audience.searches !== undefined && searchBill(audience)),
     Kinesis:
       MONTH_HOURS * kinesis.streamHour +
       streamGigabytes * (kinesis.gigabyteIn + STREAM_CONSUMERS * kinesis.gigabyteOut),

@@ -15,6 +15,8 @@ export const prices = {
   elastiCache: { gigabyteHour: 0.084, leastGigabytes: 0.1, ecpu: 0.0023 / MILLION },
   /** In each zone. DynamoDB's gateway endpoint is free. */
   interfaceEndpoint: { hour: 0.01 },
+  /** A t3.small.search, and gp3 storage. */
+  openSearch: { smallInstanceHour: 0.036, gigabyteMonth: 0.122 },
   webSocket: { message: 1 / MILLION, minute: 0.25 / MILLION },
   eventBridge: { event: 1 / MILLION },
   cloudFront: { request: 1 / MILLION, gigabyteOut: 0.085 },

@@ -36,6 +36,9 @@ type Operation =
   | "signal"
   /** A sweep for a celebrity's post, before the sockets that it reads. */
   | "round"
+  | "search_page"
+  /** Writing one post to the search index. */
+  | "indexed_post"
   | "bus_event"
   /** Counting a post that has a tick to itself. */
   | "trends_lone_post";

@@ -58,6 +58,18 @@ describe("the monthly bill", () => {
     expect(bill.CloudFront).toBeCloseTo(10 * 1.085 * DAYS);
   });
 
+  it("prices search by its pages, by each post and doubling of likes, and by its domain", () => {
+    const measurements = measurementsOf({ search_page: { read_units: 8 }, indexed_post: { read_units: 1 } });
+    const posting = { ...nobody, posts: 2, likes: 14 };
+    expect(monthlyBill(posting, measurements)).not.toHaveProperty("OpenSearch");
+    expect(dailyUse(posting, measurements).read_units).toBe(0);
+    expect(dailyUse({ ...posting, searches: 5 }, measurements).read_units).toBe(1e6 * (5 * 8 + 2 * (1 + 3)));
+    expect(monthlyBill({ ...nobody, searches: 0 }, measurements).OpenSearch).toBeCloseTo(26.28 + 1.22);
+    const larger = { ...posting, searches: 0, searchInstances: 3, searchInstancePrice: 1 };
+    const gigabytes = (2 * 365 * 2e6 * 403) / 2 ** 30 / 0.7;
+    expect(monthlyBill(larger, measurements).OpenSearch).toBeCloseTo(3 * 730 + gigabytes * 0.122);
+  });
+
   it("grows fan-out and its stored rows with the followers", () => {
     const measurements = measurementsOf(
       { post: { write_units: 4 }, follower: { write_units: 0.5 } },

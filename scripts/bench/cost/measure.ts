@@ -14,6 +14,7 @@ import { measureDiscovery } from "./discovery-units.ts";
 import { measureHotKeys } from "./hot-keys.ts";
 import { measureBusEvent, measureSockets } from "./live-units.ts";
 import { metered, storedBytes, withBody } from "./metering.ts";
+import { measureSearchUnits } from "./search-units.ts";
 import { measureTrends } from "./trend-units.ts";
 
 async function measureReads(fanfare: Contender): Promise<Operations<"page" | "returning_page" | "poll">> {
@@ -67,6 +68,7 @@ async function measure(fanfare: Contender): Promise<Omit<Measurements, "made_by"
       ...cached.operations,
       ...sockets.operations,
       ...(await measureDiscovery()),
+      ...(await measureSearchUnits()),
       bus_event: await measureBusEvent(),
     },
     trend_seconds: trends.trend_seconds,
