@@ -129,10 +129,11 @@ function hasReplies(model: Model, post: Post): boolean {
   return model.replies.from(post).some((reply) => !reply.deleted || hasReplies(model, reply));
 }
 
-/** Someone outside a thread's audience finds only what they may see all the same. Others also get gaps. */
+/** Someone outside a thread's audience finds only what they may see all the same. Others, and a group's admins, also get gaps. */
 function hasPlace(model: Model, viewer: User, post: Post): boolean {
   if (needsSignIn(model, viewer, post.author)) return false;
-  return isInAudience(model, viewer, post) || maySee(model, viewer, post);
+  const isOverseer = post.group !== undefined && isAdmin(post.group, viewer);
+  return isOverseer || isInAudience(model, viewer, post) || maySee(model, viewer, post);
 }
 
 export function repliesTo(model: Model, viewer: User, post: Post): Post[] {

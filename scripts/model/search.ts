@@ -2,6 +2,7 @@ import { maySeeInside } from "./groups.ts";
 import { visiblePosts } from "./lists.ts";
 import type { Group, Model, Post, User } from "./model.ts";
 import { isPublic } from "./visibility.ts";
+import { altsOf } from "./words.ts";
 
 export interface Search {
   /** Words or phrases. A post must have all of these, and none of those that it is to be `without`. */
@@ -18,8 +19,8 @@ export function postsFound(model: Model, viewer: User, search: Search): Post[] {
     group
       ? post.group === group && maySeeInside(viewer, group)
       : post.author === viewer || isPublic(model, post);
-  function matches({ text, media = [] }: Post): boolean {
-    const texts = [text, ...media.flatMap(({ alt }) => alt ?? [])];
+  function matches(post: Post): boolean {
+    const texts = [post.text, ...altsOf(post)];
     const has = (phrase: string): boolean => texts.some((each) => model.hasPhrase(each, phrase));
     return phrases.every(has) && !without.some(has);
   }

@@ -3,10 +3,14 @@ import { originalOf } from "./visibility.ts";
 
 // The words of a post, and what muting one of them does.
 
+export function altsOf({ media = [], link }: Post): string[] {
+  return [...media, link?.image].flatMap((each) => each?.alt ?? []);
+}
+
 /** Every text that a reader of the post may be shown. */
-export function textsOf({ text, contentWarning, poll, link, media = [] }: Post): string[] {
-  const alts = [...media, link?.image].map((each) => each?.alt);
-  const texts = [text, contentWarning, ...(poll?.options ?? []), link?.title, link?.description, ...alts];
+export function textsOf(post: Post): string[] {
+  const { text, contentWarning, poll, link } = post;
+  const texts = [text, contentWarning, poll?.options, link?.title, link?.description, altsOf(post)];
   return texts.flatMap((each) => each ?? []);
 }
 

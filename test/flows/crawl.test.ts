@@ -150,13 +150,7 @@ async function expectEvents(world) {
   const events = await stack.events();
   expectNothingPrivate(world, events, "the bus");
   const latest = model.posts.filter((post) => isLive(model, post)).slice(-20);
-  // An event names media only by their ids.
-  const withoutAlt = latest.map((post) => ({
-    ...post,
-    media: [],
-    link: post.link && { ...post.link, image: null },
-  }));
-  expect(secretsIn(events)).toEqual(expect.arrayContaining(secretsWrittenIn(withoutAlt)));
+  expect(secretsIn(events)).toEqual(expect.arrayContaining(secretsWrittenIn(latest)));
   const notifications = events
     .filter(({ type }) => type === "notification.created")
     .map(({ detailJson }) => JSON.parse(detailJson))

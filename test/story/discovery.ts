@@ -122,12 +122,12 @@ export async function expectExplore(world, viewer, limit) {
   }
 }
 
-/** Reads a first page of each list, and the rest after `change(ids)`, which is told what the first pages had. */
+/** Reads a first page of each list, and the rest after `change()`. */
 export async function expectScrollsAcross(world, viewer, change) {
   const firsts = new Map();
   for (const list of Object.keys(LISTS))
     firsts.set(list, (await readPage(world, list, viewer, { limit: 1 })).body);
-  await change(idsOf(itemsIn([...firsts.values()])));
+  await change();
   for (const [list, first] of firsts) {
     const rest = await readPages(world, list, viewer, { limit: 2, cursor: first.next_cursor });
     expectNoRepeats([first, ...rest], `${list} of ${viewer}`);

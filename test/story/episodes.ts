@@ -135,12 +135,12 @@ const CHANGES = {
   "a repost": repost,
 };
 
-/** Two posts become popular. The viewer reads a first page of For You and explore, and the rest after a change to one of them. */
+/** Two posts become popular. The viewer reads a first page of For You and explore, and the rest after a change to the older. */
 export async function changeMidScroll(world, _, __, pick) {
   const [author, viewer, ...fans] = await castOf(world, pick, 4);
   if (!viewer) return;
   const posts = [];
-  for (const fields of [undefined, extras["a place and a category"]]) {
+  for (const fields of [extras["a place and a category"], undefined]) {
     posts.push(await step(world, publish, author, { extras: fields }));
     for (const fan of fans) await step(world, like, fan, posts.at(-1));
   }
@@ -148,8 +148,8 @@ export async function changeMidScroll(world, _, __, pick) {
   const { name, run } = rarest(world, changes, pick);
   countCase(world, name);
   await settle(world);
-  await expectScrollsAcross(world, viewer, async (shownIds) => {
-    await step(world, run, viewer, posts.findLast(({ id }) => !shownIds.includes(id)) ?? posts[0]);
+  await expectScrollsAcross(world, viewer, async () => {
+    await step(world, run, viewer, posts[0]);
     await settle(world);
   });
   await expectForYou(world, viewer, 3);
