@@ -1,10 +1,11 @@
 import { entriesOf } from "../../scripts/local/aws/table-request.ts";
 
-const WRITING = /^(Put|Update|Delete|BatchWrite|BatchExecute|Send|Copy|Invoke)/;
+const WRITING = /^(Put|Update|Delete|BatchWrite|BatchExecute|Send|Copy|Invoke|Create|Set|Publish)/;
 
 /** What a call touches, as `{ pk, sk }`, with no `sk` for a whole partition. A user's images are one partition. */
 function placesOf({ service, input }) {
   if (service === "DynamoDB") return entriesOf(input);
+  if (service === "SNS") return [{ pk: "endpoints" }];
   const object =
     service === "S3" ? (input.Key ?? input.Prefix) : input.Payload && JSON.parse(input.Payload).source;
   if (object) return [{ pk: `images#${object.split("/")[1]}` }];

@@ -8,18 +8,19 @@ import { seedChance } from "./chance.ts";
 import { Clock } from "./clock.ts";
 import { Events } from "./events.ts";
 import { interceptSdk } from "./sdk.ts";
+import { PUSH_APPLICATIONS, Sns } from "./sns.ts";
 import { Tables } from "./tables.ts";
 import { unsupported } from "./unsupported.ts";
 
 const APIS = Object.values(routes).flatMap(({ access, servedBy }) => (access === "public" ? [] : servedBy));
-const CONSUMERS = ["relay", "ingest", "planner", "fan-out", "upkeep", "signals"];
+const CONSUMERS = ["relay", "ingest", "planner", "fan-out", "upkeep", "signals", "pusher"];
 const HOUR_MS = 3_600_000;
 
 /** Never contacted. It begins the URLs of images and upload forms. */
 export const ORIGIN = "http://127.0.0.1";
 
 /** These turn on parts that this cloud does not have. */
-const UNSET = ["originSecret", "moderator", "sharedCache", "cacheUrl"];
+const UNSET = ["originSecret", "moderator", "sharedCache", "cacheUrl", "searchQueue", "searchUrl"];
 
 function environment(settings, publishEvents) {
   const keys = Object.keys(envNames).filter((key) => !UNSET.includes(key));
@@ -28,6 +29,7 @@ function environment(settings, publishEvents) {
     ...Object.fromEntries(keys.map((key) => [envNames[key], key])),
     [envNames.settings]: JSON.stringify(settings),
     [envNames.publishEvents]: publishEvents ? "true" : "",
+    [envNames.pushApplications]: JSON.stringify(PUSH_APPLICATIONS),
     [envNames.publicUrl]: ORIGIN,
     POWERTOOLS_LOG_LEVEL: process.env.POWERTOOLS_LOG_LEVEL ?? "SILENT",
     POWERTOOLS_METRICS_DISABLED: "true",
@@ -70,6 +72,7 @@ export class Cloud {
     this.tables.clear();
     this.events = new Events();
     this.bucket = new Bucket();
+    this.sns = new Sns();
     this.clock.advanceTo((Math.ceil(this.clock.now / HOUR_MS) + 1) * HOUR_MS);
   }
 
@@ -77,7 +80,7 @@ export class Cloud {
   async land({ service, operation, input }) {
     this.clock.advance(1);
     if (service === "DynamoDB") return this.tables.answer(operation, input);
-    const target = service === "S3" || input.FunctionName === "imageCleaner" ? this.bucket : this.events;
+    const target = { S3: this.bucket, Lambda: this.bucket, SNS: this.sns }[service] ?? this.events;
     if (!target[operation]) unsupported(`${service}'s ${operation}`);
     return target[operation](input);
   }

@@ -8,6 +8,7 @@ const QUEUE_CONSUMERS = {
   largeLaneQueue: "fan-out",
   upkeepQueue: "upkeep",
   signalQueue: "signals",
+  pushQueue: "pusher",
 };
 
 const plain = (item) => item && JSON.parse(JSON.stringify(item));
