@@ -203,7 +203,9 @@ export const queuedEvent = z.discriminatedUnion("type", [
     hops: z.int().optional(),
   }),
   z.object({ type: z.literal("parked-notifications.written"), rows: z.array(writtenRow) }),
-  /** Their post was deleted, or their avatar replaced. */
+  /** It had published these files, and may or may not have been stored. */
+  z.object({ type: z.literal("edit.failed"), postId, paths: z.array(z.string()) }),
+  /** Their post was deleted or edited, or their avatar replaced. */
   z.object({ type: z.literal("images.detached"), paths: z.array(z.string()) }),
   /** A group's avatar, a post's images, or else the user's avatar, are to be withheld or served again. */
   z.object({

@@ -6,6 +6,7 @@ import type { CleanCopy } from "../media/storage/clean-copies.ts";
 import { detailsOf } from "../media/storage/clean-copies.ts";
 import { mediaPath } from "../media/storage/media-paths.ts";
 import { publishMedia } from "../media/storage/media-store.ts";
+import { LAST_LANDING_SECONDS } from "../media/storage/objects.ts";
 import { screenEdit } from "../moderation/screening.ts";
 import type { Context } from "../platform/context.ts";
 import { Problem } from "../platform/errors.ts";
@@ -28,6 +29,8 @@ const MAX_ROUNDS = 4;
 interface Uploads {
   readonly copies: readonly CleanCopy[];
   readonly slot: string;
+  /** Serves the copies, the first time that it is called. */
+  publish(isWithheld: boolean): Promise<unknown>;
 }
 
 async function changesOf(
@@ -65,16 +68,38 @@ async function storeEdit(
       throw new Problem("unavailable", "The post is being edited elsewhere; try again", 1);
     await screenEdit(ctx, { ...post, ...threadSettingsOf(facts) }, changes, uploads.copies);
     if (changes.visibility === "followers") await noteFollowersOnlyPost(ctx, author);
-    if (round === 0) {
-      const [holder, isWithheld] = [
-        holderFor(post.id, uploads.slot),
-        withholdsMedia({ ...post, ...changes }),
-      ];
-      await publishMedia(ctx, uploads.copies, { owner: author.key, holder, field: "media_ids", isWithheld });
-    }
+    await uploads.publish(withholdsMedia({ ...post, ...changes }));
     post = await editBody(ctx, post, changes);
   }
   return post;
+}
+
+/** Stores an edit, and removes those of its copies that the post does not end up with. */
+async function storeWithCopies(
+  ctx: PublishingContext,
+  author: Account,
+  found: PostFacts<WrittenPost>,
+  edit: PostEdit,
+  copies: readonly CleanCopy[],
+): Promise<StoredPost | undefined> {
+  const [postId, slot] = [found.post.id, randomToken(8)];
+  const placement = { owner: author.key, holder: holderFor(postId, slot), field: "media_ids" };
+  const paths = copies.map(({ mediaId }) => mediaPath(author.key, placement.holder, mediaId));
+  let publishing: Promise<unknown> | undefined;
+  const publish = (isWithheld: boolean): Promise<unknown> =>
+    (publishing ??= publishMedia(ctx, copies, { ...placement, isWithheld }));
+  try {
+    const edited = await storeEdit(ctx, author, found, edit, { copies, slot, publish });
+    // A deletion, or a retry of the same edit, may have come first.
+    const unused = mediaLeftOutOf(edited, paths);
+    if (unused.length > 0) await schedule(ctx, [{ type: "images.detached", paths: unused }]);
+    return edited;
+  } catch (error) {
+    // The write may yet land, and a retry needs the uploads. So this is judged later.
+    if (publishing && paths.length > 0)
+      await schedule(ctx, [{ type: "edit.failed", postId, paths }], LAST_LANDING_SECONDS);
+    throw error;
+  }
 }
 
 /** Returns the edited post, or its tombstone. */
@@ -86,17 +111,6 @@ export function applyEdit(
 ): Promise<StoredPost | undefined> {
   const { post } = found;
   const body = { ...post, ...settingChangesOf(found, edit), ...contentChangesOf(post, edit) };
-  return withCleanAttachments(
-    ctx,
-    { owner: author.key, body, except: attachedIdsOf(post) },
-    async (copies) => {
-      const slot = randomToken(8);
-      const edited = await storeEdit(ctx, author, found, edit, { copies, slot });
-      // A deletion, or a retry of the same edit, may have come first.
-      const published = copies.map(({ mediaId }) => mediaPath(author.key, holderFor(post.id, slot), mediaId));
-      const paths = mediaLeftOutOf(edited, published);
-      if (paths.length > 0) await schedule(ctx, [{ type: "images.detached", paths }]);
-      return edited;
-    },
-  );
+  const uploads = { owner: author.key, body, except: attachedIdsOf(post) };
+  return withCleanAttachments(ctx, uploads, (copies) => storeWithCopies(ctx, author, found, edit, copies));
 }

@@ -25,6 +25,8 @@ import { reconcileWithholding } from "../../posts/author-sync/withhold-media.ts"
 import { logChanges } from "../../posts/cache/memory/change-log.ts";
 import { outdateCachedGroup } from "../../posts/cache/memory/outdate-posts.ts";
 import { removePinsIfDeleted } from "../../posts/pins/pin-store.ts";
+import { mediaLeftOutOf } from "../../posts/store/attachments.ts";
+import { getPost } from "../../posts/store/post-store.ts";
 import { reconcileMuting } from "../../preferences/copy-muting.ts";
 import { eraseAccount } from "../erasure/erase-account.ts";
 import { undoIfErased } from "../erasure/late-rows.ts";
@@ -114,6 +116,9 @@ const subscribers: { readonly [Type in QueuedEvent["type"]]: readonly Subscriber
   "device.removed": [forgetDevice],
   "suspension.changed": [reviewSuspension],
   "notifications.crowded": [parkCrowdedList],
+  "edit.failed": [
+    async (ctx, { postId, paths }) => removeMedia(ctx, mediaLeftOutOf(await getPost(ctx, postId), paths)),
+  ],
   "images.detached": [(ctx, { paths }) => removeMedia(ctx, paths)],
   "image-access.changed": [reconcileWithholding],
   "evidence.changed": [reconcileEvidence],

@@ -227,6 +227,17 @@ describe("an edit", () => {
     await expectOnlyShownImages(ann, 1, post);
   });
 
+  test("that fails and is sent again leaves one copy", async () => {
+    const [ann] = await users(1);
+    const post = await ann.post("run");
+    const body = { media_ids: [await upload(ann)] };
+    pipeline.setFaults({ rules: [{ kind: "throttle", operation: "UpdateItem", sk: post.post_id }] });
+    const failed = await edit(ann, post, body);
+    pipeline.setFaults();
+    expect([failed.status, (await edit(ann, post, body)).status]).toEqual([503, 200]);
+    await expectOnlyShownImages(ann, 1, post);
+  });
+
   /** Lets `rival` run between an edit's copying of its image and its write. */
   async function race(rival) {
     const [ann] = await users(1);
