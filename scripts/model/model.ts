@@ -62,7 +62,7 @@ export interface Preferences {
 export type Platform = "apns" | "fcm";
 
 /** An image or a video, with as many of the API's fields as a test wants compared. */
-interface Media {
+export interface Media {
   readonly media_id?: string;
   readonly alt?: string | null;
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { allRoutes } from "../../lambdas/contract/all-routes.ts";
 import { noProgress } from "../../scripts/load/progress.ts";
 import { Relation } from "../../scripts/model/relation.ts";
 import { isLive, isPublic, SIGNED_OUT } from "../../scripts/model/visibility.ts";
@@ -57,9 +58,11 @@ const api = {
   ...http,
   async call(userId, operation, request, tries = 20) {
     const answer = await http.call(userId, operation, request);
-    // An engine that has just started may take longer than a search waits for it.
-    if (operation === "searchPosts" && answer.status === 503 && tries > 1)
+    // An engine that has just started may take longer than a search waits for it. A container then stops trying for a while.
+    if (operation === "searchPosts" && answer.status === 503 && tries > 1) {
+      await stack.recycleContainers(allRoutes.searchPosts.servedBy);
       return api.call(userId, operation, request, tries - 1);
+    }
     statuses.add(operation, answer.status);
     return answer;
   },
@@ -315,13 +318,17 @@ test("a reply's text, tag and image are shown to a stranger exactly while its ro
 function steadyPartOf(visits) {
   const [lists, others] = [true, false].map((is) => visits.filter(({ body }) => Boolean(body.items) === is));
   const textOf = (operation, value) =>
-    `${operation} ${JSON.stringify(value, (key, each) => (UNSTEADY.test(key) ? undefined : each))}`;
+    `${operation} ${JSON.stringify(value, (key, each) => (UNSTEADY.test(key) ? undefined : each))}`.replace(
+      SIGNATURE,
+      "",
+    );
   return [
     ...lists.flatMap(({ operation, body }) => body.items.map((item) => textOf(operation, item))),
     ...others.map(({ operation, body }) => textOf(operation, body)),
   ].sort();
 }
 
+const SIGNATURE = /\?until=\d+&sig=[\w-]+/g;
 const UNSTEADY = /^(request_id|score|score_parts|replies_cursor)$/;
 
 test("a bookmark, vote, dismissal, muted thread, preference or device changes nothing that anyone else can read", async () => {

@@ -32,7 +32,7 @@ async function newVideo(world, user) {
   return upload(world, user, video(), body);
 }
 
-export function newLink({ newWord }, media_id = undefined) {
+function newLink({ newWord }, media_id = undefined) {
   return { url: `https://example.org/${newWord()}`, title: newWord(), description: newWord(), media_id };
 }
 

@@ -17,7 +17,7 @@ const idAndTimeOf = ({ post_id, created_at }) => ({ id: post_id, createdAt: Date
 export const latest = (posts) => posts.slice(-8);
 
 /** Whom the post's thread is for, to name a case by. */
-export function audienceName(model, post) {
+function audienceName(model, post) {
   const root = rootOf(refusals.targetOf(post));
   return root.group ? `${root.group.access} group` : audienceOf(model, root);
 }
@@ -222,7 +222,7 @@ const newText = ({ visibility, replyPolicy, group }) => [
 ];
 
 /** Takes back one of the likes or reposts. */
-export function undoing(operation, relation, apply) {
+function undoing(operation, relation, apply) {
   return async (world, _, __, pick) => {
     const [user, post] = choose(world.model[relation].pairs(), pick) ?? [];
     if (post && (await write(world, user, operation, paramsOf(post), 204))) apply(world.model, user, post);
