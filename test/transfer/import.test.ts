@@ -186,6 +186,23 @@ test("a reply takes its root's audience, wherever the root is and however the li
   expect(await seenBy(host)).toEqual(["open", "under the stack's"]);
 });
 
+test("imported preferences and muted threads take effect", async () => {
+  const preferences = { muted_words: ["soup"], notifications: { like: false }, push: {}, custom: { a: 1 } };
+  await load({
+    posts: [postBy("cook", "recipe", { text: "Soup" })],
+    preferences: [{ user_id: "picky", ...preferences }],
+    "muted-threads": [{ user_id: "picky", post_id: "recipe" }],
+  });
+  await stack.idle();
+  const picky = stack.as("picky");
+  const [{ post_id }] = (await picky.get("/v1/users/cook/posts")).body.items;
+  expect((await picky.get("/v1/me/preferences")).body).toEqual(preferences);
+  expect((await picky.get(`/v1/posts/${post_id}`)).body).toMatchObject({
+    muted_by_word: true,
+    thread_muted: true,
+  });
+});
+
 test("an import waits out a throttle that outlasts the SDK's retries", async () => {
   stack.setFaults({ rules: [{ kind: "throttle", operation: "PutItem", sk: "p_", times: 7 }] });
   const tallies = await load({ posts: [postBy("slow", "slow")] });
