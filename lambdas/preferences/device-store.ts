@@ -55,18 +55,14 @@ export async function getDevice(ctx: Context, token: string): Promise<Device | u
   return isRegistered(item) ? item : undefined;
 }
 
-/** The devices that these rows of a user's list name and that are still theirs, the most recently registered first. */
-export async function getDevicesOf(ctx: Context, user: UserKey, rows: readonly Key[]): Promise<Device[]> {
+/** The devices in a user's list that are still theirs, the most recently registered first. */
+export async function listDevices(ctx: Context, user: UserKey): Promise<Device[]> {
+  const { items: rows } = await ctx.core.query<Key>(ownDeviceKeys.rangeOf({ user }), "strong");
   const items = await ctx.core.getAll<DeviceItem>(rows.map(deviceKeyOfRow), "strong");
   return items
     .filter(isRegistered)
     .filter(({ owner }) => owner === user)
     .sort((a, b) => b.version - a.version || (a.pk < b.pk ? -1 : 1));
-}
-
-export async function listDevices(ctx: Context, user: UserKey): Promise<Device[]> {
-  const { items } = await ctx.core.query<Key>(ownDeviceKeys.rangeOf({ user }), "strong");
-  return getDevicesOf(ctx, user, items);
 }
 
 /** It costs half a read unit. */
