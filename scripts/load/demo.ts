@@ -1,7 +1,6 @@
 import { ACT_AS_HEADER } from "../../lambdas/contract/roles.ts";
 import { routes } from "../../lambdas/contract/routes.ts";
 import { inParallel } from "../../lambdas/platform/batching.ts";
-import type { LocalStack } from "../local/stack.ts";
 import { Api } from "../target/api.ts";
 import { connect } from "../target/target.ts";
 import { throughUrl } from "../target/url-transport.ts";
@@ -21,7 +20,12 @@ const SECONDS = 90 * 60;
 const LIKES_PER_USER = 3;
 const PRIVATE_USER = "coral_lynx";
 
-type DemoStack = Pick<LocalStack, "url" | "idle" | "token">;
+/** What seeding needs of a local stack. */
+interface DemoStack {
+  readonly url: string;
+  idle(): Promise<void>;
+  token(userId: string, roles: { server: boolean }): Promise<string>;
+}
 
 async function likeAndRepost(api: Api, as: string, random: Random): Promise<void> {
   const { items } = await api.call(routes.getFeed, { as });
