@@ -12,7 +12,7 @@ const MIN_LIKES = 3;
 export const ENOUGH_READERS = 30;
 
 /** Users and posts are numbered in the order in which they first appear. */
-export interface Like {
+interface Like {
   readonly user: number;
   readonly post: LoggedPost;
   /** How long before the cut it was made. */
