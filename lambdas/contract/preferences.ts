@@ -19,12 +19,10 @@ const switches = byType(z.boolean().optional()).meta({
 });
 
 // A separate schema, so that the OpenAPI document can refer to it as nullable.
-const switchesUpdate = z
-  .object(switches.shape)
-  .meta({
-    id: "NotificationSwitchesUpdate",
-    description: "False turns a type off, and true turns it on again.",
-  });
+const switchesUpdate = z.object(switches.shape).meta({
+  id: "NotificationSwitchesUpdate",
+  description: "False turns a type off, and true turns it on again.",
+});
 
 const mutedWords = z
   .array(label)

@@ -40,6 +40,7 @@ export const exploreRecord: RecordType = {
   reconciler: {
     correct: correctExploreRows,
     // An absent row is nearly always one that is still to be added, which the relay need not read to find out.
-    findWrong: async (ctx, rows) => (rows.every(({ present }) => present) ? wrongExploreRows(ctx, rows) : rows),
+    findWrong: async (ctx, rows) =>
+      rows.every(({ present }) => present) ? wrongExploreRows(ctx, rows) : rows,
   },
 };

@@ -26,22 +26,27 @@ import { findFollowed, findNeighbours, mayFollowAnyone, openLikersAmong } from "
 
 /** How many pages of 20 a scroll holds after its first page. */
 const LATER_PAGES = 6;
+const MAX_PLACES = 20 * LATER_PAGES;
 
 const positionSchema = z.object({
   /** Names the stored scroll. */
   name: z.string().regex(/^[\w-]{8}$/),
   at: z.int().min(0),
-  /** The places in it that have been served or left out. */
-  passed: z.array(z.int().min(0)),
+  /** A 1 for each place in it that has been served or left out. */
+  passed: z.string().regex(/^[01]*$/),
 });
 
 type Position = z.output<typeof positionSchema>;
 
 const cursorsOf = (reader: UserKey) => cursorCodec(positionSchema, `for-you ${reader}`);
 
+/** It is sealed, and always of one length. What was left out includes neighbours' likes of posts that are not public. */
+function cursorAt(reader: UserKey, { passed, ...scroll }: Position): string {
+  return cursorsOf(reader).seal({ ...scroll, passed: passed.padEnd(MAX_PLACES, "0") });
+}
+
 interface Reader {
   readonly viewer: Viewer;
-
   readonly dismissals: Dismissals;
 }
 
@@ -120,7 +125,7 @@ async function firstPage(
   await savePage(ctx, key, { served: page.shown.map(({ id }) => id), now, scroll });
   return {
     items: itemsOf(page),
-    next_cursor: scroll ? cursorsOf(key).encode({ name: scroll.name, at: now, passed: [] }) : null,
+    next_cursor: scroll ? cursorAt(key, { name: scroll.name, at: now, passed: "" }) : null,
     partial: !neighbours || !followed || popular.partial || viewer.posts.partial || undefined,
   };
 }
@@ -146,14 +151,14 @@ async function laterPage(
     now < position.at + SCROLL_LIFETIME_MS ? getScroll(ctx, key, position.name) : undefined,
   ]);
   if (!entries) throw new Problem("cursor_expired", "cursor: a scroll lasts an hour; load the first page");
-  const left = entries.filter((_, place) => !position.passed.includes(place));
+  const left = entries.filter((_, place) => position.passed[place] !== "1");
   const page = await chooseFrom(reader, left, limit, (some) => withoutNeighbour(reader.viewer, some));
 
   await savePage(ctx, key, { served: page.shown.map(({ id }) => id), now });
-  const passed = entries.flatMap((entry, place) => (page.rest.includes(entry) ? [] : [place]));
+  const passed = entries.map((entry) => (page.rest.includes(entry) ? "0" : "1")).join("");
   return {
     items: itemsOf(page),
-    next_cursor: page.rest.length > 0 ? cursorsOf(key).encode({ ...position, passed }) : null,
+    next_cursor: page.rest.length > 0 ? cursorAt(key, { ...position, passed }) : null,
     partial: reader.viewer.posts.partial || undefined,
   };
 }
@@ -162,7 +167,7 @@ export const getForYou = endpoint(routes.getForYou, async (ctx: ExploreContext, 
   const { limit, cursor } = query;
   const body = await (cursor === undefined
     ? firstPage(ctx, caller, limit, now)
-    : laterPage(ctx, caller, limit, now, cursorsOf(userKeyOf(caller.userId)).decode(cursor)));
+    : laterPage(ctx, caller, limit, now, cursorsOf(userKeyOf(caller.userId)).unseal(cursor)));
   recordMetric("ForYouPosts", body.items.length);
   recordMetric("SimilarLikesPosts", body.items.filter(({ reason }) => reason === "similar_likes").length);
   if (body.partial) recordMetric("PartialPages", 1);

@@ -1,4 +1,4 @@
-import type { Activity, EventOf, StoredNotification } from "../../contract/domain-events.ts";
+import type { EventOf, StoredNotification } from "../../contract/domain-events.ts";
 import type { UserKey } from "../../contract/ids.ts";
 import { groupOf, groupsOf } from "../../contract/ids.ts";
 import { notificationLimits } from "../../contract/notifications.ts";

@@ -11,12 +11,14 @@ import { ttlAt } from "../../platform/dynamodb/table.ts";
 import { type PostBody, postsById, type StoredPost } from "../../posts/store/post.ts";
 import { getPosts } from "../../posts/store/post-store.ts";
 import {
+  EXPLORE_WINDOW_MS,
   levelOf,
   POPULAR_WINDOW_MS,
   POPULARITY_HALF_LIFE_MS,
   type PopularPost,
   popularityOf,
 } from "./popularity.ts";
+
 // A popular post has one row in each of its lists for each doubling of its engagement. A rise only adds a row, which
 // costs half of what moving one would. The keys follow from the post alone, so any other change can remove them all.
 
@@ -25,6 +27,10 @@ export const exploreKeys = keyFormat("explore#{list}#{shard}", "{rank:time}#{lev
 
 /** One read unit's worth. */
 const ROWS_PER_SHARD = 60;
+
+/** A shard's top is crowded if fewer of its rows than this are of posts that are new enough for explore. */
+const MIN_RECENT_ROWS = 10;
+const ROWS_PAST_A_CROWD = 1000;
 
 interface ExploreRow extends Key {
   readonly engagedAt: number;
@@ -90,16 +96,28 @@ export async function correctExploreRows(ctx: Context, written: readonly Written
   );
 }
 
+/** After a spike, the many rows of a few older posts can fill a shard's top. Then this reads on past them. */
+async function readShard(ctx: Context, pk: string): Promise<ExploreRow[]> {
+  const since = Date.now() - EXPLORE_WINDOW_MS;
+  const isRecent = (row: Key): boolean => createdAtOf(postIdOf(row)) > since;
+  const { items, last = "" } = await ctx.core.query<ExploreRow>(
+    { pk, descending: true, limit: ROWS_PER_SHARD },
+    "eventual",
+  );
+  const lowestRecent = sortableTime(since + POPULARITY_HALF_LIFE_MS);
+  if (last <= lowestRecent || items.filter(isRecent).length >= MIN_RECENT_ROWS) return items;
+  const below = { pk, between: [lowestRecent, last], descending: true, limit: ROWS_PAST_A_CROWD } as const;
+  const more = (await ctx.core.query<ExploreRow>(below, "eventual")).items;
+  return [...items, ...more.filter(isRecent).slice(0, ROWS_PER_SHARD)];
+}
+
 /** The top of a list, in no order. Each post has the engagement of its last doubling. */
 export async function readExploreList(ctx: Context, list: string): Promise<PopularPost[]> {
-  const pages = await inParallel(SHARDS, (shard) =>
-    ctx.core.query<ExploreRow>(
-      { pk: exploreKeys.partitionOf({ list, shard }), descending: true, limit: ROWS_PER_SHARD },
-      "eventual",
-    ),
+  const shards = await inParallel(SHARDS, (shard) =>
+    readShard(ctx, exploreKeys.partitionOf({ list, shard })),
   );
   const posts = new Map<PostId, PopularPost>();
-  for (const row of pages.flatMap(({ items }) => items)) {
+  for (const row of shards.flat()) {
     const { id, level } = exploreKeys.parse(row);
     // A post's highest level comes first.
     if (!posts.has(id)) posts.set(id, { id, engagement: 2 ** Number(level), engagedAt: row.engagedAt });

@@ -10,6 +10,8 @@ export interface CursorCodec<Position> {
   /** Like `encode`, but encrypted, for a position that the caller must not read, such as a hidden post's id. */
   seal(position: Position): string;
   decode(cursor: string): Position;
+  /** Like `decode`, but only for a sealed cursor, where a position of the caller's own making could probe a list. */
+  unseal(cursor: string): Position;
   /** Like `decode`, but returns undefined for an invalid cursor. */
   parse(cursor: string): Position | undefined;
 }
@@ -49,15 +51,17 @@ export function cursorCodec<Position>(
   const prefix = `${CURSOR_VERSION}${digest(scope, 6)}`;
   const read = (cursor: string): z.ZodSafeParseResult<Position> | undefined =>
     cursor.startsWith(prefix) ? schema.safeParse(unpack(cursor.slice(prefix.length))) : undefined;
+  function decode(cursor: string, start = prefix): Position {
+    const position = cursor.startsWith(start) ? read(cursor) : undefined;
+    if (!position?.success)
+      throw new Problem("invalid_cursor", `${field}: was not issued for this list and this user`);
+    return position.data;
+  }
   return {
     parse: (cursor) => read(cursor)?.data,
     encode: (position) => prefix + bytesOf(position).toString("base64url"),
     seal: (position) => prefix + SEALED + crypt(createCipheriv, bytesOf(position)).toString("base64url"),
-    decode(cursor) {
-      const position = read(cursor);
-      if (!position?.success)
-        throw new Problem("invalid_cursor", `${field}: was not issued for this list and this user`);
-      return position.data;
-    },
+    decode: (cursor) => decode(cursor),
+    unseal: (cursor) => decode(cursor, prefix + SEALED),
   };
 }

@@ -14,11 +14,11 @@ const POLL = { options: ["Tea", "Coffee"], closes_in_seconds: 3600 };
 export async function loneLikes(lab: Lab): Promise<Figure[]> {
   const { post_id } = await lab.post("liked");
   const figures: Figure[] = [];
-  // The second like also puts the post in explore.
+  // The second like also puts the post in explore, which is one row and the two reads that check it.
   for (const [liker, reads, writes] of [
-    ["first", 12, 7],
-    ["second", 14, 8],
-    ["third", 12, 7],
+    ["first", 10, 7],
+    ["second", 12, 8],
+    ["third", 10, 7],
   ] as const) {
     await lab.request(liker, "GET", "/v1/me");
     await lab.stack.idle();

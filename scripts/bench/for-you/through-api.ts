@@ -21,7 +21,9 @@ export const loggedUserId = (user: number): string => `user-${user}`;
 function linesOf({ posts, likesOf }: Cut, now: number, postFields: object): Record<string, object[]> {
   const timeOf = (age: number): string => new Date(now - age).toISOString();
   const users = new Set([...posts.map(({ author }) => author), ...likesOf.keys()]);
-return { users: [...users].map((user) => ({ user_id: loggedUserId(user) })), posts: posts.map(({ number, author, age }) => ({
+  return {
+    users: [...users].map((user) => ({ user_id: loggedUserId(user) })),
+    posts: posts.map(({ number, author, age }) => ({
       post_id: String(number),
       author_id: loggedUserId(author),
       created_at: timeOf(age),

@@ -273,7 +273,7 @@ describe("what outsiders learn", () => {
       return answers;
     }
     const unknown = await answersAbout("g_0000000000000000", stranger);
-    expect(unknown.map(({ status }) => status)).toEqual(Array(20).fill(404));
+    expect(unknown.map(({ status }) => status)).toEqual(Array(22).fill(404));
     for (const user of [stranger, banned, asker])
       expect(await answersAbout(secret.group_id, user)).toEqual(unknown);
     for (const id of [deleted.group_id, "club#1"]) expect(await answersAbout(id, owner)).toEqual(unknown);

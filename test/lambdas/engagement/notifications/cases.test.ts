@@ -171,9 +171,11 @@ describe("a group", () => {
       await fan.like(post);
       await pipeline.drain();
       const after = pipeline.usage().total;
-      expect(after.read_units - before.read_units).toBeLessThanOrEqual(11);
+      // The second like also puts the post in explore, which is one row and the two reads that check it.
+      const exploreRows = Number(fan === fans[1]);
+      expect(after.read_units - before.read_units).toBeLessThanOrEqual(11 + 2 * exploreRows);
       // This stack has no limit on writes, whose counter would be the seventh.
-      expect(after.write_units - before.write_units).toBeLessThanOrEqual(6);
+      expect(after.write_units - before.write_units).toBeLessThanOrEqual(6 + exploreRows);
     }
     expect(await listOf(ann)).toMatchObject([{ type: "like", actor_count: 3 }]);
   });

@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { userKeyOf } from "../../../../lambdas/contract/ids.ts";
 import { sketchOf, writerCountOf } from "../../../../lambdas/engagement/counts/writers.ts";
+import { postKey } from "../../../../lambdas/posts/store/post-store.ts";
 import { allItems, newActors, textsOf } from "../../../support/factories.ts";
 import { usePipeline } from "../../../support/pipeline.ts";
 import {
@@ -267,4 +268,19 @@ test("a container reads a busy list, its top post and that post's author once fo
       : Object.getPrototypeOf(core).query.call(core, range, consistency),
   );
   expect(await page(readers[1])).toMatchObject({ items: [{ text: "viral" }], partial: true });
+});
+
+test("the hits of three days ago do not crowd out a new post", async () => {
+  const [author, ...fans] = await newActors(pipeline, 3);
+  for (let n = 0; n < 12; n++) {
+    const { post_id } = await postAt(author, "hit", Date.now() - 49 * HOUR);
+    await pipeline.ctx.core.update(postKey(post_id), { set: { count: 1024 } });
+  }
+  await likeAll(fans, await author.post("new"));
+  await pipeline.drain();
+  const rows = (await pipeline.scan("CoreTableName")).filter(
+    ({ kind, ttl }) => kind === "explore" && ttl * 1000 > Date.now(),
+  );
+  expect(rows).toHaveLength(121);
+  expect(await explore(fans[0])).toEqual(["new"]);
 });

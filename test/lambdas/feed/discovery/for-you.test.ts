@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { userKeyOf } from "../../../../lambdas/contract/ids.ts";
+import { cursorCodec } from "../../../../lambdas/platform/http/cursor.ts";
 import { newActors, textsOf } from "../../../support/factories.ts";
 import { usePipeline } from "../../../support/pipeline.ts";
 import { DAY, HOUR, importedLike, likeAll, on, operate, postAt, startEachAfresh } from "./support.ts";
@@ -255,4 +256,27 @@ test("what was served in the last day comes last, and an erasure removes the rec
       ["for-you", "dismissals"].some((name) => pk === `${name}#${userKeyOf(reader.id)}`),
     ),
   ).toEqual([]);
+});
+
+test("a cursor does not tell how many hidden posts a neighbour likes, and cannot be made up", async () => {
+  const { reader, neighbour, author } = await scene();
+  await neighbour.follow(author);
+  for (const hidden of [0, 3, 0, 1]) {
+    for (let n = 0; n < hidden; n++)
+      await neighbour.like(await author.post("hidden", { visibility: "followers" }));
+    await neighbour.like(await author.post("open"));
+  }
+  await pipeline.drain();
+  const cursors = [];
+  for (let n = 0; n < 3; n++)
+    cursors.push((await page(reader, { limit: "1", cursor: cursors.at(-1) })).next_cursor);
+  expect(new Set(cursors.map(({ length }) => length)).size).toBe(1);
+  const codec = cursorCodec(
+    { safeParse: (data) => ({ success: true, data }) },
+    `for-you ${userKeyOf(reader.id)}`,
+  );
+  const readable = codec.encode(codec.decode(cursors[1]));
+  expect((await pipeline.call(reader.id, "getForYou", { query: { cursor: readable } })).body.code).toBe(
+    "invalid_cursor",
+  );
 });
