@@ -19,6 +19,8 @@ export interface DirtyMinute {
  */
 export interface Backlog {
   readonly dirty: readonly DirtyMinute[];
+  /** For the store: the dirty minutes that it read from its second item. */
+  readonly bulk?: readonly DirtyMinute[];
   /** How many turns there have been, and when the last was. */
   readonly turns: number;
   readonly lastTurnAt: number;

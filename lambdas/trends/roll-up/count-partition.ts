@@ -1,9 +1,10 @@
 import { minuteOf } from "../../contract/trending.ts";
 import type { TrendContext } from "../context.ts";
 import { GLOBAL } from "../counting/scopes.ts";
+import { readBacklog, saveBacklog } from "../store/backlog.ts";
 import { addBucketUpdates, type BucketUpdate } from "../store/bucket-updates.ts";
 import { readDemand } from "../store/demand.ts";
-import { type Progress, readBacklog, readProgress, saveBacklog, saveProgress } from "../store/progress.ts";
+import { type Progress, readProgress, saveProgress } from "../store/progress.ts";
 import { SummaryWriter } from "../store/summaries.ts";
 import {
   type Backlog,

@@ -4,7 +4,7 @@ import { groupBy } from "../../platform/batching.ts";
 import type { TrendContext } from "../context.ts";
 import type { Minute } from "../counting/buckets.ts";
 import type { StoredRevision } from "../counting/revisions.ts";
-import { readBacklog, saveBacklog } from "../store/progress.ts";
+import { readBacklog, saveBacklog } from "../store/backlog.ts";
 import { addToLedgers, clearStaged, readStaged, type Staged } from "../store/segments.ts";
 import { type Backlog, withChanges } from "./backlog.ts";
 

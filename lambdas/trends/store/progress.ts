@@ -5,8 +5,7 @@ import type { TrendContext } from "../context.ts";
 import type { Minute } from "../counting/buckets.ts";
 import type { LateChanges } from "../counting/late-changes.ts";
 import type { Occupancy } from "../counting/occupancy.ts";
-import type { Backlog, DirtyMinute } from "../roll-up/backlog.ts";
-import { compress, decompress, partitionName, partitions } from "./tables.ts";
+import { partitionName, partitions } from "./tables.ts";
 
 /** How far a partition's 6-hour and day buckets are up to date. */
 export interface LongProgress {
@@ -57,45 +56,31 @@ function progressOf(stored: StoredProgress): Progress {
   return { uncounted: [], turnsRestUntil: 0, longBuckets, hasWeek: false, ...stored };
 }
 
-/** A backlog as it is stored, where `firstPass` is called `firstRun`. */
-interface StoredBacklog extends Omit<Backlog, "dirty"> {
-  readonly dirty: readonly (Omit<DirtyMinute, "firstPass"> & { readonly firstRun: number })[];
-}
-
 export const progressKeys = keyFormat("partition#{partition}", "{item}");
 
-function keyOf(ctx: TrendContext, partition: number, item: "progress" | "backlog"): Key {
+export function partitionItemKey(
+  ctx: TrendContext,
+  partition: number,
+  item: "progress" | "backlog" | "bulk",
+): Key {
   return progressKeys.keyOf({ partition: partitionName(ctx, partition), item });
 }
 
 export async function readProgress(ctx: TrendContext, partition: number): Promise<Progress | undefined> {
-  const stored = await ctx.buckets.get<StoredProgress>(keyOf(ctx, partition, "progress"), "strong");
+  const stored = await ctx.buckets.get<StoredProgress>(
+    partitionItemKey(ctx, partition, "progress"),
+    "strong",
+  );
   return stored && progressOf(stored);
 }
 
 /** The progress of every partition that has ever ticked. */
 export async function readAllProgress(ctx: TrendContext, consistency: Consistency): Promise<Progress[]> {
-  const keys = partitions(ctx).map((partition) => keyOf(ctx, partition, "progress"));
+  const keys = partitions(ctx).map((partition) => partitionItemKey(ctx, partition, "progress"));
   const all = await ctx.buckets.getAll<StoredProgress>(keys, consistency);
   return all.map(progressOf).sort((a, b) => a.partition - b.partition);
 }
 
 export async function saveProgress(ctx: TrendContext, progress: Progress): Promise<void> {
-  await ctx.buckets.put({ ...progress, ...keyOf(ctx, progress.partition, "progress") });
-}
-
-export async function readBacklog(ctx: TrendContext, partition: number): Promise<Backlog> {
-  const item = await ctx.buckets.get<{ data: Uint8Array }>(keyOf(ctx, partition, "backlog"), "strong");
-  if (!item) return { dirty: [], turns: 0, lastTurnAt: 0, emptyFrom: 0 };
-  const stored = decompress<StoredBacklog>(item.data);
-  return {
-    ...stored,
-    dirty: stored.dirty.map(({ firstRun, ...rest }) => ({ ...rest, firstPass: firstRun })),
-  };
-}
-
-export async function saveBacklog(ctx: TrendContext, partition: number, backlog: Backlog): Promise<void> {
-  const dirty = backlog.dirty.map(({ firstPass, ...rest }) => ({ ...rest, firstRun: firstPass }));
-  const stored: StoredBacklog = { ...backlog, dirty };
-  await ctx.buckets.put({ ...keyOf(ctx, partition, "backlog"), data: compress(stored) });
+  await ctx.buckets.put({ ...progress, ...partitionItemKey(ctx, progress.partition, "progress") });
 }

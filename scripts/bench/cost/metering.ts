@@ -56,7 +56,7 @@ export function withBody(units: Units, body: unknown): Units {
 /** Of all a table's items, or of those whose partition key starts with `prefix`. */
 export async function storedBytes(
   stack: LocalStack,
-  table: "CoreTableName" | "FeedTableName",
+  table: "CoreTableName" | "FeedTableName" | "BucketTableName",
   prefix = "",
 ): Promise<number> {
   const client = new DynamoDBClient({

@@ -16,7 +16,7 @@ import {
 } from "../../../lambdas/trends/counting/revisions.ts";
 import type { Scope } from "../../../lambdas/trends/counting/scopes.ts";
 import { summarise } from "../../../lambdas/trends/counting/summary.ts";
-import { saveBacklog } from "../../../lambdas/trends/store/progress.ts";
+import { saveBacklog } from "../../../lambdas/trends/store/backlog.ts";
 import { addToLedgers } from "../../../lambdas/trends/store/segments.ts";
 import { SummaryWriter } from "../../../lambdas/trends/store/summaries.ts";
 import type { Random } from "../../load/generator/random.ts";

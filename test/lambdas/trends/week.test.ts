@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { formatKey } from "../../../lambdas/contract/data-format.ts";
 import { minuteOf, UNKNOWN_ERROR } from "../../../lambdas/contract/trending.ts";
+import { withChanges } from "../../../lambdas/trends/roll-up/backlog.ts";
+import { readBacklog, saveBacklog } from "../../../lambdas/trends/store/backlog.ts";
 import { hideTag, unhideTag } from "../../../lambdas/trends/store/hidden-tags.ts";
 import { readProgress, saveProgress } from "../../../lambdas/trends/store/progress.ts";
 import { BruteForce } from "../../../scripts/bench/trends/brute-force.ts";
@@ -207,6 +209,24 @@ describe("corrections that are paced", () => {
     expect(await pipeline.list(WEEK)).toMatchObject({ items: [{ tag: "busy" }], max_error: 0 });
     await pipeline.drain();
   });
+});
+
+test("a backlog of many old minutes keeps them all, and a change to it is a small write", async () => {
+  const { ctx, now } = trends.pipeline;
+  const start = await readBacklog(ctx, 0);
+  const changesTo = (ages) => new Map(ages.map((age) => [minuteOf(now) - 100 - age, ["change"]]));
+  const sorted = ({ dirty }) => dirty.toSorted((a, b) => a.minute - b.minute);
+  async function writesOf(change) {
+    const wanted = change(await readBacklog(ctx, 0));
+    const { writes } = await usageOf(() => saveBacklog(ctx, 0, wanted));
+    expect(sorted(await readBacklog(ctx, 0))).toEqual(sorted(wanted));
+    return writes;
+  }
+  const ages = Array.from({ length: 2000 }, (_, n) => 3 * n);
+  expect(await writesOf((it) => withChanges(it, changesTo(ages), 1, now))).toBeGreaterThan(2);
+  expect(await writesOf((it) => withChanges(it, changesTo([3, 4]), 2, now))).toBe(1);
+  for (const kept of [1500, 100, 0]) await writesOf((it) => ({ ...it, dirty: it.dirty.slice(0, kept) }));
+  await saveBacklog(ctx, 0, start);
 });
 
 test("after an upgrade, the week's error is unknown until it has been counted again", async () => {
