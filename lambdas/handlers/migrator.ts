@@ -6,15 +6,14 @@ import { createCleanerClient } from "../media/storage/cleaner.ts";
 import { createMediaClient } from "../media/storage/media-client.ts";
 import { isGranted } from "../platform/config.ts";
 import { createContext } from "../platform/context.ts";
-import { Stream } from "../platform/messaging/stream.ts";
 import { instrumented } from "../platform/telemetry.ts";
 import { Engine } from "../search/engine.ts";
+import { createTrendContext } from "../trends/context.ts";
 
 const ctx = {
-  ...createContext("background"),
+  ...createTrendContext(createContext("background")),
   s3: createMediaClient(),
   cleaner: createCleanerClient(),
-  stream: new Stream(),
   cloudFormation: createStackClient(),
   engine: new Engine("background"),
 };

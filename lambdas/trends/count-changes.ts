@@ -1,11 +1,10 @@
 import type { PostChanged } from "../contract/events.ts";
 import { createdAtOf } from "../contract/ids.ts";
 import { minuteOf, trendLimits } from "../contract/trending.ts";
-import { groupBy, inParallel } from "../platform/batching.ts";
+import { inParallel } from "../platform/batching.ts";
 import { type Envelope, reject } from "../platform/messaging/envelopes.ts";
 import { recordMetric } from "../platform/telemetry.ts";
 import type { TrendContext } from "./context.ts";
-import { partitionOf } from "./counting/author-sketch.ts";
 import { storedRevisionOf } from "./counting/revisions.ts";
 import { sendTicks, TICK_SECONDS } from "./roll-up/ticks.ts";
 import { bytesOf, SEGMENT_BYTES, stageRevisions } from "./store/segments.ts";
@@ -43,9 +42,7 @@ export async function countChanges(
   );
 
   const revisions = counted.filter(({ fits }) => fits).map(({ revision }) => revision);
-  const byPartition = groupBy(revisions, ([postId]) => partitionOf(postId, ctx.settings.trendPartitions));
-  await stageRevisions(ctx, byPartition, now);
-  await wake(ctx, [...byPartition.keys()]);
+  await wake(ctx, await stageRevisions(ctx, revisions, now));
 
   const tooOld = envelopes.filter((each) => each.event.change === "created" && !isKept(each));
   if (tooOld.length > 0) recordMetric("PostsTooOldForTrends", tooOld.length);

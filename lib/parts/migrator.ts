@@ -18,7 +18,7 @@ export class Migrator extends Construct {
 
   constructor(scope: Construct, id: string, props: Stores & { upkeep: Tasks; scheduleRole: IRole }) {
     super(scope, id);
-    const { tables, stream, media, cleaner, upkeep, monitoring } = props;
+    const { tables, media, cleaner, upkeep, monitoring } = props;
     const { stackId } = Stack.of(this);
 
     const worker = new Handler(this, "Worker", props, {
@@ -30,7 +30,7 @@ export class Migrator extends Construct {
       needs: [
         tables.core.readWrite,
         tables.feed.readWrite,
-        stream.put,
+        tables.bucket.readWrite,
         upkeep.tasks.send,
         media.migrate,
         cleaner.invoke,

@@ -3,6 +3,7 @@ import { schedule } from "../../platform/messaging/tasks.ts";
 import { logger, recordMetric } from "../../platform/telemetry.ts";
 import type { Item } from "../../records/record-type.ts";
 import { repairTasksOf } from "../tasks/repair-tasks.ts";
+import { recountInTrends } from "./recount-trends.ts";
 import type { MigrationContext } from "./step.ts";
 import { steps } from "./steps.ts";
 
@@ -33,6 +34,7 @@ export async function migrateItems(ctx: MigrationContext, items: readonly Item[]
 
   const repairable = await pMap(items, migrate, { concurrency: ITEMS_AT_ONCE });
   await schedule(ctx, repairTasksOf(repairable.flat()));
+  await recountInTrends(ctx, repairable.flat());
   recordMetric("MigratedItems", items.length - failed.size);
   if (failed.size > 0) recordMetric("MigrationFailures", failed.size);
   return [...failed];

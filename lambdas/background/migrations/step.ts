@@ -1,9 +1,9 @@
 import type { CleaningContext } from "../../media/storage/cleaner.ts";
-import type { StreamContext } from "../../platform/messaging/stream.ts";
 import type { Item } from "../../records/record-type.ts";
+import type { TrendContext } from "../../trends/context.ts";
 
-/** The core and feed tables, the stream, the upkeep queue, the images' bucket and the image cleaner. */
-export type MigrationContext = CleaningContext & StreamContext;
+/** The core, feed and bucket tables, the upkeep queue, the images' bucket and the image cleaner. */
+export type MigrationContext = CleaningContext & TrendContext;
 
 /**
  * Brings one item of the core table up to date, and ignores items that are not its own. It is called at least once for

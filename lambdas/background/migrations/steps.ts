@@ -4,14 +4,12 @@ import { migrateNotifications } from "./steps/notifications.ts";
 import { migratePost } from "./steps/posts.ts";
 import { migrateReports } from "./steps/reports.ts";
 import { migrateHiddenTag, migratePostTags } from "./steps/tags.ts";
-import { recountInTrends } from "./steps/trends.ts";
 
 /** Each item goes through them in this order. They cover every earlier format, so an upgrade may skip releases. */
 export const steps: readonly Step[] = [
   migratePost,
   migratePostTags,
   migrateHiddenTag,
-  recountInTrends,
   migrateNotifications,
   migrateImages,
   migrateReports,

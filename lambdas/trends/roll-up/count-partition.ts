@@ -18,7 +18,7 @@ import {
   withTurnTaken,
 } from "./backlog.ts";
 import { type Drained, drainStaging, finishDraining } from "./drain-staging.ts";
-import { isStalled, progressAfter, rolledUpTo } from "./next-progress.ts";
+import { isStalled, progressAfter, rolledUpTo, withUncounted } from "./next-progress.ts";
 import { catchUp, countAtOnce, rollUpLongBuckets } from "./perform-updates.ts";
 import { SummaryBuilder } from "./summary-builder.ts";
 
@@ -128,6 +128,9 @@ async function takeIn(
     await finishDraining(ctx, builder.partition, drained, emptied);
     return emptied;
   }
+  // Were the pass to die once they are no longer staged, late changes would be missing from `max_error`.
+  if (before && [...drained.minutes.keys()].some((minute) => minute < firstOpenMinute(now)))
+    await saveProgress(ctx, withUncounted(before, drained, now));
   await finishDraining(ctx, builder.partition, drained, backlog);
   if (isCrowded) await countOpenMinutes(ctx, builder, drained, now);
   builder.effort = 0;
@@ -160,7 +163,7 @@ export async function countPartition(
   if (before && isStalled(before, now)) before = await closeOverdueBuckets(ctx, before, now);
   if (before && isStalled(before, now)) return { ticking: true, restMs: REST_MS.quiet };
 
-  const isWeekSent = !before || before.hasWeek || (await ctx.storedFormat.isMigrated());
+  const isWeekStaged = !before || before.hasWeek || (await ctx.storedFormat.isMigrated());
   const drained = await drainStaging(ctx, partition, pass, now);
   const builder = new SummaryBuilder(ctx, partition);
   const backlog = await takeIn(ctx, builder, drained, before, now);
@@ -171,7 +174,7 @@ export async function countPartition(
   const round = caughtUp ? await rollUpLongBuckets(ctx, builder, before?.longBuckets, now) : "not run";
 
   const rolledUpAt = builder.hasRolledUp ? Date.now() : undefined;
-  const result = { drained, backlog, caughtUp, round, rolledUpAt, units: builder.units, isWeekSent };
+  const result = { drained, backlog, caughtUp, round, rolledUpAt, units: builder.units, isWeekStaged };
   const progress = progressAfter(partition, before, result, now);
   await saveProgress(ctx, progress);
   const load = drained.changes >= HEAVY_CHANGES ? "heavy" : "busy";

@@ -24,8 +24,8 @@ interface PassResult {
   readonly caughtUp: boolean;
   readonly round: Round;
   readonly units: SummaryBuilder["units"];
-  /** Whether all the week's posts had been sent to the counter when the pass began. */
-  readonly isWeekSent: boolean;
+  /** Whether all the week's posts had been staged when the pass began. */
+  readonly isWeekStaged: boolean;
   /** When it ended, if it rewrote a bucket larger than a minute. */
   readonly rolledUpAt?: number;
 }
@@ -59,23 +59,41 @@ function liveAsOf(
   return done || minuteOf(countedTo) >= firstOpenMinute(now) ? (drained.behindSince ?? now) : countedTo;
 }
 
-/**
- * The changes to minutes before `end` that some buckets may not show. Once those are up to date with all that is planned,
- * only the dirty minutes' are left. Until then, whatever is drained adds to the earlier ones.
- */
-function uncountedAfter(
-  earlier: readonly LateChanges[],
-  { drained, backlog }: PassResult,
-  { isUpToDate, end }: { isUpToDate: boolean; end: Minute },
-  now: number,
-): LateChanges[] {
-  const all = isUpToDate
-    ? backlog.dirty.map(({ minute, changes }) => ({ start: minute, changes }))
-    : [...earlier, ...Array.from(drained.minutes, ([start, { length }]) => ({ start, changes: length }))];
+function changesBefore(end: Minute, all: readonly Omit<LateChanges, "size">[], now: number): LateChanges[] {
   return sumByAge(
     all.filter(({ start }) => start < end),
     minuteOf(now),
   );
+}
+
+/** The changes that buckets ending by `end` do not show, once those are up to date with all that is planned. */
+function stillDirty({ dirty }: Backlog, end: Minute, now: number): LateChanges[] {
+  return changesBefore(
+    end,
+    dirty.map(({ minute, changes }) => ({ start: minute, changes })),
+    now,
+  );
+}
+
+/** The changes that they may not show until then: the earlier ones, and whatever has been drained. */
+function plusDrained(
+  earlier: readonly LateChanges[],
+  { minutes }: Drained,
+  end: Minute,
+  now: number,
+): LateChanges[] {
+  const drained = Array.from(minutes, ([start, { length }]) => ({ start, changes: length }));
+  return changesBefore(end, [...earlier, ...drained], now);
+}
+
+/** The progress with the drained changes to closed minutes added to those that are not yet counted. */
+export function withUncounted(before: Progress, drained: Drained, now: number): Progress {
+  const long = before.longBuckets;
+  return {
+    ...before,
+    uncounted: plusDrained(before.uncounted, drained, firstOpenMinute(now), now),
+    longBuckets: { ...long, uncounted: plusDrained(long.uncounted, drained, long.rolledUpTo, now) },
+  };
 }
 
 function longProgressAfter(
@@ -84,12 +102,12 @@ function longProgressAfter(
   result: PassResult,
   now: number,
 ): LongProgress {
-  const { round, units } = result;
+  const { drained, backlog, round, units } = result;
   const isUpToDate = round === "finished";
   const end = isUpToDate ? alignDown(hoursUpTo, LONG_SIZES[0]) : before.rolledUpTo;
   return {
     rolledUpTo: end,
-    uncounted: uncountedAfter(before.uncounted, result, { isUpToDate, end }, now),
+    uncounted: isUpToDate ? stillDirty(backlog, end, now) : plusDrained(before.uncounted, drained, end, now),
     restUntil: restAfter("longBuckets", before.restUntil, units.longBuckets, now),
     isMidRound: round === "not run" ? before.isMidRound : !isUpToDate,
   };
@@ -118,14 +136,16 @@ export function progressAfter(
   const kept = before && !caughtUp ? before : advanced;
   const longBefore = before?.longBuckets ?? firstLongProgress(kept.rolledUpTo);
   const longBuckets = longProgressAfter(longBefore, kept.rolledUpTo, result, now);
-  const closed = { isUpToDate: caughtUp, end: firstOpenMinute(now) };
+  const closed = firstOpenMinute(now);
   return {
     partition,
     rolledUpTo: kept.rolledUpTo,
-    uncounted: uncountedAfter(before?.uncounted ?? [], result, closed, now),
+    uncounted: caughtUp
+      ? stillDirty(backlog, closed, now)
+      : plusDrained(before?.uncounted ?? [], drained, closed, now),
     turnsRestUntil: turnsRestAfter(before?.turnsRestUntil ?? 0, result, now),
     longBuckets,
-    hasWeek: result.isWeekSent && (before?.hasWeek !== false || drained.behindSince === undefined),
+    hasWeek: result.isWeekStaged && (before?.hasWeek !== false || drained.behindSince === undefined),
     rolledUpAt: result.rolledUpAt ?? before?.rolledUpAt,
     emptyFrom: backlog.emptyFrom,
     occupancy: backlog.occupancy,

@@ -28,7 +28,7 @@ export interface Progress {
   /** Until this time, a turn recounts only minutes of the last hour. */
   readonly turnsRestUntil: number;
   readonly longBuckets: LongProgress;
-  /** False after an upgrade from version 1, which kept two days, until the migration has sent the week's posts again. */
+  /** False after an upgrade from version 1, which kept two days, until the migration has staged the week's posts again. */
   readonly hasWeek: boolean;
   /** When a bucket larger than a minute was last rewritten. */
   readonly rolledUpAt?: number;

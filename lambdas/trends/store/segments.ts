@@ -1,9 +1,10 @@
 import { randomToken } from "../../contract/ids.ts";
 import { minuteOf } from "../../contract/trending.ts";
-import { chunkBySize } from "../../platform/batching.ts";
+import { chunkBySize, groupBy } from "../../platform/batching.ts";
 import type { Key } from "../../platform/dynamodb/expressions.ts";
 import { keyFormat } from "../../platform/dynamodb/key-format.ts";
 import type { TrendContext } from "../context.ts";
+import { partitionOf } from "../counting/author-sketch.ts";
 import type { Minute } from "../counting/buckets.ts";
 import {
   parseRevision,
@@ -72,17 +73,19 @@ function ledgerKey(ctx: TrendContext, partition: number, minute: Minute): string
   return ledgerKeys.partitionOf({ partition: partitionName(ctx, partition), minute });
 }
 
-/** Writes revisions to their partitions' staging areas. */
-export function stageRevisions(
+/** Writes revisions to their partitions' staging areas, and returns those partitions. */
+export async function stageRevisions(
   ctx: TrendContext,
-  byPartition: ReadonlyMap<number, StoredRevision[]>,
+  revisions: readonly StoredRevision[],
   now: number,
-): Promise<void> {
-  return ctx.buckets.putAll(
+): Promise<number[]> {
+  const byPartition = groupBy(revisions, ([postId]) => partitionOf(postId, ctx.settings.trendPartitions));
+  await ctx.buckets.putAll(
     [...byPartition].flatMap(([partition, all]) =>
       segmentsOf(all, stagingKey(ctx, partition), now, minuteOf(now)),
     ),
   );
+  return [...byPartition.keys()];
 }
 
 /** The oldest staged revisions. They stay staged until `clearStaged`. */

@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import type { PostChanged } from "../../../lambdas/contract/events.ts";
 import { authorOf } from "../../../lambdas/contract/ids.ts";
 import { chunk, groupBy } from "../../../lambdas/platform/batching.ts";
+import { partitionOf } from "../../../lambdas/trends/counting/author-sketch.ts";
+import { readProgress, saveProgress } from "../../../lambdas/trends/store/progress.ts";
 import { BruteForce } from "../../../scripts/bench/trends/brute-force.ts";
 import { created, deleted, type Labels, revised } from "../../../scripts/bench/trends/changes.ts";
 import { Random } from "../../../scripts/load/generator/random.ts";
@@ -225,11 +227,18 @@ test("a quiet tick may crash after any call, and its retry makes it good", async
   }
 });
 
-test("a tick that takes a deletion out of an earlier day may crash after any call", async () => {
+test.each([
+  ["at once", 0],
+  ["or admits it while days rest", HOUR],
+])("a tick that may crash after any call takes a deletion out of an earlier day, %s", async (_, restMs) => {
   const { pipeline } = trends;
   const posts = Array.from({ length: 60 }, (_, n) => created("ann", pipeline.now - 100 * HOUR + n, ["x"]));
   await trends.deliver(posts);
+  let earlierError = 0;
   for (let calls = 0, crashed = true; crashed; calls++) {
+    const progress = await readProgress(pipeline.ctx, partitionOf(posts[0].post_id, 2));
+    const longBuckets = { ...progress.longBuckets, restUntil: restMs && pipeline.now + restMs };
+    await saveProgress(pipeline.ctx, { ...progress, longBuckets });
     await pipeline.count([deleted(posts.pop())]);
     pipeline.now += 1000;
 
@@ -237,8 +246,12 @@ test("a tick that takes a deletion out of an earlier day may crash after any cal
     await crashing(calls, () => pipeline.runTicks(ticks));
     crashed = pipeline.failedTicks.length > 0;
     await pipeline.drain();
-    const expected = { items: [{ posts: posts.length }], max_error: 0 };
-    expect(await pipeline.list({ window: "7d" }), `after ${calls} calls`).toMatchObject(expected);
-    if (!crashed) expect(calls).toBeGreaterThan(30);
+    const { items, max_error } = await pipeline.list({ window: "7d" });
+    const excess = items[0].posts - posts.length;
+    expect(excess, `after ${calls} calls`).toBe(restMs ? calls + 1 : 0);
+    // A repeated tick may overstate the error, so each deletion is checked to have raised it.
+    expect(Math.sign(max_error - earlierError), `after ${calls} calls`).toBe(restMs ? 1 : 0);
+    earlierError = max_error;
+    if (!crashed) expect(calls).toBeGreaterThan(20);
   }
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { decompress } from "../../../../lambdas/trends/store/tables.ts";
 import { newActors } from "../../../support/factories.ts";
 import { usePipeline } from "../../../support/pipeline.ts";
 
@@ -17,13 +18,9 @@ test("the migration has the trends count the week's tagged and deleted posts aga
 
   pipeline.setStackStatus("UPDATE_COMPLETE");
   expect([await pipeline.runMigrator(), await pipeline.runMigrator()]).toEqual(["running", "done"]);
-  await pipeline.collect();
-  const sent = pipeline.pending
-    .filter(({ consumer }) => consumer === "planner")
-    .map(({ event }) => JSON.parse(atob(event.kinesis.data)));
-  expect(Object.fromEntries(sent.map(({ post_id, live }) => [post_id, live]))).toEqual({
-    [tagged]: true,
-    [removed]: false,
+  const staged = (await pipeline.scan("BucketTableName")).flatMap(({ data }) => decompress(data));
+  expect(Object.fromEntries(staged.map(([id, , tags]) => [id, tags]))).toEqual({
+    [tagged]: ["kept"],
+    [removed]: [],
   });
-  await pipeline.drain();
 });
