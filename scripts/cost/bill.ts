@@ -16,6 +16,7 @@ import { type Measurements, totalOf, type Units } from "./units.ts";
 
 /** Of a day's readers, one in fifty is back from a long absence. */
 const RETURNING_SHARE = 1 / 50;
+const TREND_DAYS = 9;
 const STREAM_CONSUMERS = 3;
 
 /** A line of the access log, which no emulator writes, with the 26 bytes that CloudWatch adds. Lambda's own lines are off. */
@@ -60,6 +61,7 @@ export function dailyUse(audience: Audience, measured: Measurements): Units {
     [sharedCache ? operations.cached_like : operations.like, likes],
     [operations.follow, follows],
     [operations.trend_list, trendLists],
+    [operations.trend_roll_ups, posts],
     [operations.for_you_page, audience.forYouPages ?? 0],
     [operations.explore_page, audience.explorePages ?? 0],
   );
@@ -73,7 +75,7 @@ export function dailyUse(audience: Audience, measured: Measurements): Units {
   return { ...used, read_units: used.read_units + (sharedCache ? dailyReadsToKeepWarm(audience) : 0) };
 }
 
-/** The follow graph, a year of posts and likes, and the feed rows that have not yet expired. */
+/** The follow graph, a year of posts and likes, and the feed rows and trends that have not yet expired. */
 function storedBytes(
   { users, posts, likes, followers }: Audience,
   { stored_bytes: bytes }: Measurements,
@@ -81,7 +83,8 @@ function storedBytes(
   const inboxDays = settingsSchema.parse({}).inboxSeconds / DAY_SECONDS;
   const graph = (followers / ACTIVE_SHARE) * bytes.follow;
   const history = STORED_DAYS * (posts * bytes.post + likes * bytes.like);
-  return users * (graph + history + inboxDays * posts * followers * bytes.follower);
+  const trends = TREND_DAYS * posts * bytes.trend_post;
+  return users * (graph + history + trends + inboxDays * posts * followers * bytes.follower);
 }
 
 /** Dollars a month, by service. */

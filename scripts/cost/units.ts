@@ -41,7 +41,9 @@ type Operation =
   | "indexed_post"
   | "bus_event"
   /** Counting a post that has a tick to itself. */
-  | "trends_lone_post";
+  | "trends_lone_post"
+  /** A post's share of building the trends' larger buckets. */
+  | "trend_roll_ups";
 
 export type Operations<Name extends Operation> = Readonly<Record<Name, Units>>;
 
@@ -54,8 +56,10 @@ export interface Measurements {
   readonly trend_seconds: readonly (Units & { readonly posts_per_second: number })[];
   /** A container's read units for the change log, a celebrity's timeline and their new post; its write units. */
   readonly hot_keys: Readonly<Record<"log_read" | "timeline_read" | "new_post_read" | "post_writes", number>>;
-  /** What a follow, a post and a like add to the core table; and to the feed table, a post for each follower, and a socket. */
-  readonly stored_bytes: Readonly<Record<"follow" | "post" | "like" | "follower" | "socket", number>>;
+  /** What a follow, a post and a like add to the core table; and to the feed table, a post for each follower, and a socket. Last, a post in the trends. */
+  readonly stored_bytes: Readonly<
+    Record<"follow" | "post" | "like" | "follower" | "socket" | "trend_post", number>
+  >;
 }
 
 /** The total of some operations, each taken a number of times. */

@@ -97,6 +97,16 @@ describe("the monthly bill", () => {
     expect(dailyUse({ ...nobody, users, posts: 1 }, measurements).write_units).toBe(writeUnits);
   });
 
+  it("charges each post for the trends' roll-ups, and for nine days of their storage", () => {
+    const measurements = measurementsOf(
+      { trend_roll_ups: { write_units: 2 } },
+      { trend_post: 2 ** 30 / 1e6 },
+    );
+    const bill = monthlyBill({ ...nobody, posts: 1 }, measurements);
+    expect(bill["DynamoDB writes"]).toBeCloseTo(2 * 0.625 * DAYS);
+    expect(bill["DynamoDB storage"]).toBeCloseTo(9 * 0.25);
+  });
+
   it("prices sockets by their minutes, their messages and the reads that they ask for", () => {
     const measurements = measurementsOf({ connection: { api_requests: 1 }, catch_up: { api_requests: 2 } });
     // Online all day, a user has 13 keep-alives in each connection of two hours, and a signal for each like that they get.

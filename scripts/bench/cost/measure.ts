@@ -79,6 +79,7 @@ async function measure(fanfare: Contender): Promise<Omit<Measurements, "made_by"
       like: (liked - posted.core) / likes.length,
       follower: (posted.feed - imported.feed) / follows.length,
       socket: sockets.socketBytes,
+      trend_post: trends.bytesPerPost,
     },
   };
 }
