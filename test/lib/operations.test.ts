@@ -15,6 +15,7 @@ const tuned = synth({
   publishEvents: true,
   publicReads: true,
   search: true,
+  push: { fcm: "arn:aws:sns:us-east-1:111122223333:app/GCM/club" },
   warmWritesPerSecond: 30_000,
   largeLaneConcurrency: 7,
   celebrityThreshold: 5,

@@ -235,6 +235,7 @@ describe("an edit", () => {
     const failed = await edit(ann, post, body);
     pipeline.setFaults();
     expect([failed.status, (await edit(ann, post, body)).status]).toEqual([503, 200]);
+    pipeline.advance(15 * 60_000);
     await expectOnlyShownImages(ann, 1, post);
   });
 
