@@ -40,7 +40,8 @@ export function PostResults({ query, ...filter }: Props): VNode {
 export function SearchHelp(): VNode {
   return (
     <p class="card empty">
-      Find posts that have all your words. Put a "whole phrase" in quotes, and write -word to leave one out.
+      Find posts that have all your words. Put a "whole phrase" in quotes, and write <code>-word</code> to
+      leave one out.
     </p>
   );
 }

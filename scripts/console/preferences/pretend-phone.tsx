@@ -45,7 +45,11 @@ export function PretendPhone(): VNode {
       </div>
       {error && <Failure error={error} />}
       {pushes === undefined && !error && <Waiting />}
-      {pushes === null && <p class="empty">This stack sends no pushes. Start it with --set push=true.</p>}
+      {pushes === null && (
+        <p class="empty">
+          This stack sends no pushes. Start it with <code>--set push=true</code>.
+        </p>
+      )}
       {received?.length === 0 && (
         <p class="empty">
           {token ? "Nothing has been pushed to it yet." : "Register it to see what a phone would be sent."}

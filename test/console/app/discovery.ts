@@ -51,6 +51,7 @@ describe.each(on(DESKTOP))("a search for posts on a $name", (screen) => {
     const author = await newUser("Ann");
     const { group_id } = await author.api.createGroup({ name: "Harriers", access: "open" });
     const found = await author.api.createPost({ text: "Hill repeats", group_id });
+    await stack.idle();
     const page = await open(author, { screen, at: "#search=hill&tab=top" });
     const results = region(page, "Posts that match");
     await results.getByText("Start it with --set search=true.").waitFor();
@@ -58,9 +59,9 @@ describe.each(on(DESKTOP))("a search for posts on a $name", (screen) => {
 
     // These tests run without OpenSearch, so from here on its route is answered for it.
     let answer = refusal(503, "unavailable");
-    let asked;
+    const asked = [];
     await page.route("**/v1/search/posts?*", (route) => {
-      asked = Object.fromEntries(new URL(route.request().url()).searchParams);
+      asked.push(Object.fromEntries(new URL(route.request().url()).searchParams));
       return route.fulfill(answer);
     });
     await page.goto(`${stack.url}/#group=${group_id}&tab=search`);
@@ -70,7 +71,9 @@ describe.each(on(DESKTOP))("a search for posts on a $name", (screen) => {
     answer = { json: { items: [found], next_cursor: null } };
     await button(results, "Try again").click();
     await expectTexts(results, ["Hill repeats"]);
-    expect(asked).toMatchObject({ q: '"hill repeats" -rain', order: "top", group_id });
+    expect(asked).toContainEqual(
+      expect.objectContaining({ q: '"hill repeats" -rain', order: "top", group_id }),
+    );
     await expectUsable(page);
   });
 });

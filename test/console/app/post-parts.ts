@@ -182,7 +182,8 @@ describe.each(on(DESKTOP))("what a user does with a post, on a $name", (screen) 
     await pickFromMenu(listed, "More", "Pin to profile");
     await expectTexts(pinned, ["About me"]);
     await pickFromMenu(pinned, "Choose a kind of like", "🔥");
-    await listed.getByText("🔥 1").waitFor();
+    await listed.getByRole("button", { name: /^Like/, pressed: true }).waitFor();
+    await expect.poll(() => author.api.listMyLikes().toArray()).toMatchObject([{ my_reaction: "🔥" }]);
     await button(pinned, "Bookmark").click();
     await listed.getByRole("button", { name: "Bookmark", pressed: true }).waitFor();
     await expectUsable(page);
