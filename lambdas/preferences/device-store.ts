@@ -80,6 +80,8 @@ export async function saveDevice(
   const owned = { owner: writer.key, ownerErasure: writer.erasedAt ?? 0, token, platform };
   const item = await updateInOrder<DeviceItem>(ctx.core, deviceKey(token), "version", {
     set: { kind: "device", ...owned, endpoint: undefined, ttl: undefined },
+    // A request from before an erasure leaves what its user has registered since their return.
+    condition: when`attribute_not_exists(#owner) OR #owner <> ${owned.owner} OR #ownerErasure <= ${owned.ownerErasure}`,
   });
   // Background work would list it too, but perhaps only after the user's next notification.
   if (item) await writeDerivedRows(ctx, ownDeviceRows.kind, ownDeviceRowsOf(item), []);
@@ -90,11 +92,11 @@ function removal(): Record<string, unknown> {
   return { kind: "device", ...fields, ttl: ttlAt(Date.now() + LATEST_LANDING_MS) };
 }
 
-/** It leaves a token that another user has registered since. */
-export async function removeOwnDevice(ctx: Context, user: UserKey, token: string): Promise<void> {
+/** It leaves a token that another user, or this one after an erasure, has registered since. */
+export async function removeOwnDevice(ctx: Context, writer: Writer, token: string): Promise<void> {
   await updateInOrder(ctx.core, deviceKey(token), "version", {
     set: removal(),
-    condition: when`attribute_not_exists(#owner) OR #owner = ${user}`,
+    condition: when`attribute_not_exists(#owner) OR #owner = ${writer.key} AND #ownerErasure <= ${writer.erasedAt ?? 0}`,
   });
 }
 

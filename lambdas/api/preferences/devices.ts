@@ -11,8 +11,8 @@ export const registerDevice = endpoint(routes.registerDevice, async (ctx, { call
 
 /** A suspended user may do this too, since it is part of signing out. */
 export const removeDevice = endpoint(routes.removeDevice, async (ctx, { caller, params, now }) => {
-  const { key } = await signIn(ctx, caller, "strong");
-  await chargeWrite(ctx, key, now);
-  await removeOwnDevice(ctx, key, params.token);
+  const user = await signIn(ctx, caller, "strong");
+  await chargeWrite(ctx, user.key, now);
+  await removeOwnDevice(ctx, user, params.token);
   return { status: 204 };
 });

@@ -54,6 +54,8 @@ async function changePins(
     : { kind: "pins", lastErasure: writer.erasedAt ?? 0 };
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const seen = await ctx.core.get<PinList>(key, "strong");
+    // The writer was erased during this request, and these are the pins of their next account.
+    if ((seen?.lastErasure ?? 0) > (writer.erasedAt ?? 0)) return;
     const pins = await change(seen?.pins ?? []);
     // The version must move even if the pins do not, so that no earlier change can land afterwards.
     if (round > 0 && isDeepStrictEqual(pins, seen?.pins)) return;
