@@ -2,6 +2,7 @@ import type { Account } from "../../accounts/profiles/account.ts";
 import type { PushMessageOf } from "../../contract/push.ts";
 import { inParallel } from "../../platform/batching.ts";
 import { bestEffort } from "../../platform/degrade.ts";
+import { hasName } from "../../platform/errors.ts";
 import { recordMetric } from "../../platform/telemetry.ts";
 import {
   type Device,
@@ -18,7 +19,25 @@ import { forgetDevice, queueForSns } from "./queue-pushes.ts";
 /** The waits between them double from a second. After these, SQS retries the message and then dead-letters it. */
 const QUICK_ATTEMPTS = 9;
 
+/** AWS refuses a call this long after it was signed. */
+const LAST_LANDING_SECONDS = 15 * 60;
+
 type Sendable = PushMessageOf<"push.notification" | "push.summary">;
+
+/** A call that timed out may create the endpoint after its device has gone, so that is checked once it cannot. */
+async function endpointOf(
+  ctx: PushContext,
+  application: PlatformApplication,
+  { token, platform }: Pick<Device, "token" | "platform">,
+): Promise<{ arn?: string; timeout?: unknown }> {
+  try {
+    return { arn: await application.endpointOf(token) };
+  } catch (error) {
+    if (!hasName(error, "TimeoutError")) throw error;
+    await queueForSns(ctx, [{ type: "push.forget", token, platform }], LAST_LANDING_SECONDS);
+    return { timeout: error };
+  }
+}
 
 async function publishToNewEndpoint(
   ctx: PushContext,
@@ -26,7 +45,8 @@ async function publishToNewEndpoint(
   device: Device,
   push: Push,
 ): Promise<Publication> {
-  const arn = await application.endpointOf(device.token);
+  const { arn, timeout } = await endpointOf(ctx, application, device);
+  if (timeout) throw timeout;
   if (!arn) return "dead token";
   await application.enable(arn);
   if (await saveEndpoint(ctx, device, { application: application.arn, arn }))
@@ -79,6 +99,6 @@ export async function deleteEndpoint(
 ): Promise<void> {
   const application = ctx.applications.get(platform);
   if (!application || (await getDevice(ctx, token))?.platform === platform) return;
-  const arn = await application.endpointOf(token);
+  const { arn } = await endpointOf(ctx, application, { token, platform });
   if (arn) await application.delete(arn);
 }
