@@ -1,4 +1,3 @@
-import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { isMember } from "../../lambdas/groups/roles.ts";
 import { copyFrom } from "../support/bus-subscriber.ts";
 
@@ -15,8 +14,9 @@ function membersFrom(events) {
 }
 
 /** Where a subscriber to the owner's bus would differ from the table, and any id that is stored for it too long. */
-export function busDifferencesOf({ cloud, ids, keys }) {
-  const items = cloud.tables.itemsOf("coreTable").map((item) => unmarshall(item));
+export function busDifferencesOf(scene) {
+  const { cloud, ids, keys } = scene;
+  const items = scene.storedItems();
   const idOf = (key) => ids[Object.keys(keys).find((role) => keys[role] === key)];
   const lastPart = (text) => text.split("#").at(-1);
   const standing = items.filter(

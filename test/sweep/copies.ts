@@ -1,17 +1,28 @@
-import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { mediaPrefixes } from "../../lambdas/contract/storage.ts";
+import { thumbnailOf } from "../../lambdas/media/storage/media-paths.ts";
 import { isPublic } from "../../scripts/model/visibility.ts";
 
 const describe = (text, traits) => [text, ...Object.keys(traits).filter((name) => traits[name])].join(", ");
 
-function describeStored({ bucket, events }, { sk: id, text, sealed, hidden }) {
-  const images = [...bucket.keys].filter(
-    (key) => key.startsWith(mediaPrefixes.published) && key.includes(id),
-  );
+const writtenPosts = (scene) =>
+  scene.storedItems().filter(({ kind, deleted, repostOf }) => kind === "post" && !deleted && !repostOf);
+
+/** The keys of a stored post's images and their thumbnails. */
+function imagesOf(item) {
+  const { pk, sk: id, mediaIds = [], images } = { ...item, ...item.sealed };
+  return mediaIds.flatMap((mediaId, n) => {
+    const holder = images[n].slot ? `${id}_${images[n].slot}` : id;
+    const key = `${mediaPrefixes.published}${pk.split("#")[1]}/${holder}/${mediaId}`;
+    return [key, thumbnailOf(key)];
+  });
+}
+
+function describeStored({ bucket, events }, item) {
+  const { sk: id, text, sealed, hidden } = item;
   return describe(sealed?.text ?? text, {
     "readable by older code": !hidden,
     "counted in trends": events.latestChanges.get(id)?.live,
-    "with a public image": images.some((key) => bucket.serves(key)),
+    "with a public image": imagesOf(item).some((key) => bucket.serves(key)),
   });
 }
 
@@ -19,12 +30,9 @@ function describeStored({ bucket, events }, { sk: id, text, sealed, hidden }) {
 export const storedPosts = {
   viewer: "operator",
   operation: "stored posts",
-  inspect: ({ cloud }) =>
-    cloud.tables
-      .itemsOf("coreTable")
-      .map((item) => unmarshall(item))
-      .filter(({ kind, deleted, repostOf }) => kind === "post" && !deleted && !repostOf)
-      .map((item) => describeStored(cloud, item))
+  inspect: (scene) =>
+    writtenPosts(scene)
+      .map((item) => describeStored(scene.cloud, item))
       .sort(),
   expected: (model) =>
     model.posts
@@ -38,4 +46,20 @@ export const storedPosts = {
         });
       })
       .sort(),
+};
+
+/** Posts' images that no post has. A request that is killed may leave the copy that it made, whose address nobody was told. */
+export const strayImages = {
+  viewer: "operator",
+  operation: "images of no post",
+  inspect(scene) {
+    const { struck, cloud } = scene.scheduler;
+    const held = writtenPosts(scene).flatMap(imagesOf);
+    const wasKilled = struck.some(({ fault, name }) => fault === "killed" && name.startsWith("posts-api"));
+    return [...cloud.bucket.keys]
+      .filter((key) => key.startsWith(mediaPrefixes.published) && !held.includes(key))
+      .map((key) => scene.anonymise(key))
+      .filter((key) => key.includes(wasKilled ? "/post/" : "/post"));
+  },
+  expected: () => [],
 };

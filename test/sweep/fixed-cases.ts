@@ -46,6 +46,9 @@ const regressions = [
   "celebrity/suspend+erase-author/lost@admin-api.user",
   "ordinary/erase-author+author-returns/late@people-api.user",
   "ordinary/operator-erases+author-returns/held@admin-api.user",
+  "ordinary/pin+return-and-pin/held@PutItem.pins",
+  "ordinary/register+return-and-register/held@people-api.UpdateItem.device",
+  "ordinary/remove-device+return-and-register/held@people-api.UpdateItem.device",
 
   // The SDK repeated a write that had landed, and the product took the refusal for a rival's win.
   "ordinary/unlike+nothing/lost@count,lost@count.2",
@@ -78,6 +81,13 @@ const regressions = [
   // A change of a membership that had lost a race was decided again on what no longer held.
   "ordinary/unban+join/lost@groups-api.PutItem.memberships",
   "ordinary/join+close-and-remove/lost@groups-api.PutItem.memberships",
+
+  // An edit that was refused after it had copied its image left the copy in the bucket.
+  "ordinary/add-image+remove-image/held@posts-api.UpdateItem.user",
+
+  // A call that timed out created an endpoint after its device had been removed.
+  "ordinary/first-push+register-and-remove/late@CreatePlatformEndpoint",
+  "ordinary/remove-device+nothing/late@CreatePlatformEndpoint",
 ];
 
 /** Each fails if a read of relations, followers or memberships that must be strongly consistent is not. */
@@ -223,6 +233,45 @@ const spread = [
   "celebrity/group-post+join/held@planner.BatchWriteItem.changes",
   "rising/group-post+join/held@planner.UpdateItem.group",
   "fading/group-post+page/killed@planner.UpdateItem.group",
+
+  // Edits of media
+  "ordinary/add-image+narrow/held@posts-api.UpdateItem.user",
+  "ordinary/replace-image+delete/late@CopyObject.1",
+  "ordinary/remove-image+replace-image/lost@posts-api.UpdateItem.user",
+
+  // Bookmarks, votes and kinds of like
+  "ordinary/bookmark+unbookmark/late@posts-api.UpdateItem.likes",
+  "ordinary/unbookmark+bookmark-again/late@posts-api.bookmarks",
+  "ordinary/bookmark+reader-returns/held@UpdateItem.likes",
+  "ordinary/vote+change-vote/late@UpdateItem.likes",
+  "ordinary/change-vote+withdraw-vote/late@PutItem.voters",
+  "ordinary/vote+erase-voter/held@UpdateItem.likes",
+  "ordinary/change-reaction+plain-reaction/late@PutItem.likers",
+  "ordinary/react+undo-reaction/lost@UpdateItem.likes",
+
+  // Pins
+  "ordinary/pin+unpin/late@pins",
+  "ordinary/take-last-pin+want-last-pin/held@PutItem.pins",
+  "ordinary/group-pin+delete-group/held@PutItem.group-pins",
+
+  // Dismissals and explore
+  "ordinary/dismiss+undismiss/late@dismissals",
+  "ordinary/dismiss+reader-returns/held@dismissals",
+  "ordinary/become-popular+go-private/late@explore",
+  "ordinary/change-category+category-and-back/late@explore",
+
+  // Muting
+  "ordinary/mute-word+mute-type/held@PutItem.preferences",
+  "ordinary/mute-word+unmute-word/late@people-api.UpdateItem.user",
+  "ordinary/mute-type+nothing/killed@PutItem.preferences",
+  "ordinary/mute-thread+unmute-thread/late@muted-threads",
+  "ordinary/mute-thread+answer/killed@muted-threads",
+
+  // Devices
+  "ordinary/register+take-token/late@people-api.device",
+  "ordinary/register+erase-device-owner/held@people-api.UpdateItem.device",
+  "ordinary/first-push+remove-device/held@CreatePlatformEndpoint",
+  "ordinary/one-device-too-many+nothing/killed@people-api.device",
 ];
 
 export const fixedCases = [...regressions, ...strongReads, ...spread];

@@ -7,7 +7,7 @@ import { storedPosts } from "./copies.ts";
 import { NOT_FOUND, notifications, postList, showGroup, timeline } from "./observations.ts";
 import { replies } from "./topics/threads.ts";
 
-const ofClub = (observation) => ({
+export const ofClub = (observation) => ({
   ...observation,
   expected: (model, viewer) =>
     maySeeGroup(viewer, model.club) ? observation.expected(model, viewer) : NOT_FOUND,

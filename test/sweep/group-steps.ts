@@ -1,7 +1,7 @@
 import * as effect from "../../scripts/model/group-actions.ts";
 import * as rule from "../../scripts/model/group-refusals.ts";
 import { CLUB, SERVED } from "./model.ts";
-import { erase } from "./steps.ts";
+import { erase, withBackgroundWork } from "./steps.ts";
 
 // Steps in the club, which is the scene's group. The API decides these on source records, so they are `exact`.
 
@@ -82,12 +82,5 @@ export const removeMember = (by, user) =>
       (club.roles.get(user) === "banned" ? undefined : toFindUser(model, user)),
   );
 
-/** An erasure reaches the user's groups in the background, so it is over only once that work is done. */
-export const eraseMember = (by) => ({
-  ...erase(by),
-  async send(scene) {
-    const answer = await erase(by).send(scene);
-    await scene.scheduler.drain();
-    return answer;
-  },
-});
+/** An erasure reaches the user's groups in the background. */
+export const eraseMember = (by) => withBackgroundWork(erase(by));

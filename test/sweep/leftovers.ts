@@ -1,5 +1,8 @@
 import { unmarshall } from "@aws-sdk/util-dynamodb";
 
+/** The kinds of row that a user keeps about a post, which hold its id. */
+const MARKS = ["like", "repost", "vote", "bookmark", "bookmark-row", "dismissal", "thread-mute"];
+
 const isAny = (item, fields) => fields.some((field) => field in item);
 
 const isRecentOn = ({ countRecent = [], repostCountRecent = [] }, key) =>
@@ -17,14 +20,16 @@ const MAY_STAY = [
   (item) => item.pk.startsWith("count#") && !item.count,
   // Among these is the claim that holds a handle for its last owner.
   (item) => item.ttl !== undefined && item.kind !== "notification",
-  // Others' blocks, mutes, reactions, replies and quotes are theirs, and so is the far side of such a block.
-  (item, key) => ["block", "mute", "like", "repost", "post"].includes(item.kind) && !item.pk.endsWith(key),
+  // Others' blocks, mutes, marks, replies and quotes are theirs, and so is the far side of such a block.
+  (item, key) => ["block", "mute", "post", ...MARKS].includes(item.kind) && !item.pk.endsWith(key),
+  // A group's pin of a deleted post holds only its id.
+  (item) => item.kind === "group-pins",
   (item, key) => item.sk.startsWith("blocker#") && item.pk.endsWith(key),
   // Another's read mark is a position, which holds the key of whoever caused that notification.
   (item, key) => item.kind === "read-mark" && !item.pk.endsWith(key),
   // What derives from those stays with them. It holds no more of the erased author than a key.
   (item, key) => ["member", "thread"].includes(item.kind) && !item.sk.includes(key),
-  (item) => /^count#(likes|reposts|replies)#/.test(item.pk),
+  (item) => /^count#(likes|reposts|replies|votes)#/.test(item.pk),
   (item, key) => item.kind === "root-reply" && !item.sk.startsWith(key),
   // A ban outlasts an erasure.
   (item) => item.role === "banned" || item.pk.includes("#banned#"),
@@ -37,8 +42,8 @@ const MAY_OUTLIVE_GROUP = [
   (item) => ["group", "post"].includes(item.kind) && item.deleted && !isAny(item, ["name", "text", "sealed"]),
   (item) => item.ttl !== undefined,
   (item) => item.pk.startsWith("count#") && !item.count,
-  // Reactions and quotes from outside the group are their users'.
-  (item) => ["like", "repost", "member"].includes(item.kind) || /^count#(likes|reposts)#/.test(item.pk),
+  // Marks and quotes from outside the group are their users'.
+  (item) => ["member", ...MARKS].includes(item.kind) || /^count#(likes|reposts|votes)#/.test(item.pk),
   (item) => item.kind === "post" && item.pk.startsWith("user#"),
 ];
 

@@ -21,6 +21,8 @@ export class SceneModel extends Model {
   excusedFromPolls = new Set();
   /** The `exact` requests whose answer does not fit the state that they met. */
   misanswered = [];
+  /** The pushes that are due so far. */
+  pushes = new Set();
 
   post(id) {
     return this.posts.find((post) => post.id === id);

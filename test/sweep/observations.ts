@@ -1,4 +1,4 @@
-import { shownPost, shownUser } from "../../scripts/model/answers.ts";
+import { shownAlone, shownPost, shownUser } from "../../scripts/model/answers.ts";
 import * as lists from "../../scripts/model/lists.ts";
 import { notificationsOf, unreadCountOf } from "../../scripts/model/notifications.ts";
 import { maySee, maySeeProfile } from "../../scripts/model/visibility.ts";
@@ -31,15 +31,14 @@ export const showGroup = (group, scene) => ({
 });
 
 export function showPost(post, scene) {
-  const nameOf = (id) => id && (Object.keys(scene.postIds).find((name) => scene.postIds[name] === id) ?? id);
   return {
     ...post,
     author: showUser(post.author, scene),
     media: post.media.map(({ url, thumbnail_url }) => showImage(scene, url, thumbnail_url)),
     mentions: post.mentions.map(({ user_id }) => ({ user_id: scene.anonymise(user_id) })),
-    reply_to: nameOf(post.reply_to),
-    root_id: nameOf(post.root_id),
-    quote_of: nameOf(post.quote_of),
+    reply_to: scene.nameOfPost(post.reply_to),
+    root_id: scene.nameOfPost(post.root_id),
+    quote_of: scene.nameOfPost(post.quote_of),
     group_id: groupNameOf(post.group_id, scene),
     group: post.group && showGroup(post.group, scene),
     original: post.original && showPost(post.original, scene),
@@ -68,14 +67,14 @@ export const userList = (viewer, operation, request, expected) => ({
 });
 
 /** Makes an observation a 404 for a viewer who may not see the profile of the user in its path. */
-const ofUser = (observation) => ({
+export const ofUser = (observation) => ({
   ...observation,
   expected: (model, viewer) =>
     maySeeProfile(model, viewer, observation.request.user) ? observation.expected(model, viewer) : NOT_FOUND,
 });
 
 /** Makes an observation a 404 for a viewer who may not see the subject. */
-const ofSubject = (observation) => ({
+export const ofSubject = (observation) => ({
   ...observation,
   expected: (model, viewer) =>
     maySee(model, viewer, model.subject) ? observation.expected(model, viewer) : NOT_FOUND,
@@ -86,7 +85,7 @@ export const post = (viewer) =>
     viewer,
     operation: "getPost",
     show: showPost,
-    expected: (model) => shownPost(model, viewer, model.subject),
+    expected: (model) => shownAlone(model, viewer, model.subject),
   });
 
 export const user = (viewer, role) =>

@@ -16,29 +16,32 @@ const facts = {
   suspended: step.suspend("bob"),
 };
 
-const subject = step.post("bob", { image: true, id: "subject" });
 const fame = step.ingestFollows(FANS, "bob");
 
 /** An author changes sides when they post, so a rising one is promoted by their next post. */
-const authors = { ordinary: [subject], celebrity: [fame, subject], rising: [subject, fame] };
+const authors = (subject) => ({ ordinary: [subject], celebrity: [fame, subject], rising: [subject, fame] });
 
 const founding = createGroup("bob", CLUB);
-const subjectInClub = step.post("bob", { image: true, id: "subject", inClub: true });
 const crowd = FANS.map(join);
 
 /** The same for a group, which is then the source of the subject. A fading one is pushed again from its next post. */
-const groups = {
-  ordinary: [founding, subjectInClub],
-  celebrity: [founding, crowd, subjectInClub],
-  rising: [founding, subjectInClub, crowd],
-  fading: [founding, crowd, subjectInClub, FANS.map(leave)],
-};
+const groups = (subject) => ({
+  ordinary: [founding, subject],
+  celebrity: [founding, crowd, subject],
+  rising: [founding, subject, crowd],
+  fading: [founding, crowd, subject, FANS.map(leave)],
+});
 
 /** The steps that set the scene for a pair. Where their needs differ, the first's are met. */
 export function openingOf(pair) {
   const needy = [...topicsOf(pair), operations[pair.other], operations[pair.first]];
   const needs = Object.assign({ following: true }, ...needy.map((each) => each.needs));
-  const sources = topicsOf(pair).some((topic) => topic.inGroup) ? groups : authors;
+  const inClub = topicsOf(pair).some((topic) => topic.inGroup) || undefined;
+  const options = Object.assign(
+    { image: true, id: "subject", inClub },
+    ...topicsOf(pair).map((topic) => topic.subject),
+  );
+  const sources = (inClub ? groups : authors)(step.post("bob", options));
   return [
     ...["ann", "bob", "cy", "eve"].map(step.signIn),
     ...sources[pair.author].flat(),

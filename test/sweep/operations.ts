@@ -1,9 +1,14 @@
 import { replyPolicy, restrictedDelivery, visibility } from "./topics/audiences.ts";
-import { edits } from "./topics/edits.ts";
+import { devices } from "./topics/devices.ts";
+import { discoveryTopics } from "./topics/discovery.ts";
+import { edits, mediaEdits } from "./topics/edits.ts";
+import { engagementTopics } from "./topics/engagement.ts";
 import { feeds } from "./topics/feeds.ts";
 import { groupTopics } from "./topics/groups.ts";
 import { blocklist, externalIds, reports } from "./topics/moderation.ts";
+import { mutingTopics } from "./topics/muting.ts";
 import { notifications } from "./topics/notifications.ts";
+import { pinTopics } from "./topics/pins.ts";
 import { privacy } from "./topics/privacy.ts";
 import { profiles } from "./topics/profiles.ts";
 import { reposts } from "./topics/reposts.ts";
@@ -13,10 +18,12 @@ import { threads } from "./topics/threads.ts";
  * A topic's `operations` touch the same user, post or row. Each is tried alone, against the others, and against
  * the `rivals` that the topic names from elsewhere. A pair with one of them also gets the topic's `needs`,
  * `observations` and `sequel`, and its `facts` say how needs are met. If a topic is `inGroup`, so is the subject.
+ * Its `subject` has further options for that post.
  */
 export const topics = [
   feeds,
   edits,
+  mediaEdits,
   threads,
   reposts,
   profiles,
@@ -29,6 +36,11 @@ export const topics = [
   replyPolicy,
   restrictedDelivery,
   ...groupTopics,
+  ...engagementTopics,
+  ...pinTopics,
+  ...discoveryTopics,
+  ...mutingTopics,
+  devices,
 ];
 
 /**

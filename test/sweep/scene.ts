@@ -1,3 +1,4 @@
+import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { GROUP_ID_PATTERN, POST_ID_PATTERN, userKeyOf } from "../../lambdas/contract/ids.ts";
 import { routeKeyOf } from "../../lambdas/contract/route.ts";
 import { routes } from "../../lambdas/contract/routes.ts";
@@ -53,6 +54,16 @@ export class Scene {
     const withRole = (partly, role) =>
       partly.replaceAll(this.keys[role], role).replaceAll(this.ids[role], role);
     return ROLES.reduce(withRole, text.replace(POST_IDS, "post")).replace(GROUP_IDS, "group");
+  }
+
+  /** A post's id in the model. */
+  nameOfPost(id) {
+    return id && (Object.keys(this.postIds).find((name) => this.postIds[name] === id) ?? id);
+  }
+
+  /** Everything in the core table. */
+  storedItems() {
+    return this.cloud.tables.itemsOf("coreTable").map((item) => unmarshall(item));
   }
 
   /** A request that was killed has no status. */

@@ -1,4 +1,4 @@
-import { newPostId } from "../../lambdas/contract/ids.ts";
+import { createdAtOf, newPostId } from "../../lambdas/contract/ids.ts";
 import * as effect from "../../scripts/model/actions.ts";
 import * as rule from "../../scripts/model/refusals.ts";
 import { SERVED } from "./model.ts";
@@ -15,11 +15,23 @@ const towardsUser = (operation, apply, refusal) => (by, user) => ({
   apply: (model) => apply(model, by, user),
 });
 
-export const towardsSubject = (operation, apply, refusal) => (by) => ({
-  by,
-  refusal: (model) => refusal?.(model, by, model.subject),
-  send: (scene) => scene.call(by, operation),
-  apply: (model, request) => apply(model, by, model.subject, request),
+export const towardsPost =
+  (operation, apply, refusal) =>
+  (by, id = "subject") => ({
+    by,
+    refusal: (model) => refusal?.(model, by, model.post(id)),
+    send: (scene) => scene.call(by, operation, { post: id }),
+    apply: (model, request) => apply(model, by, model.post(id), request),
+  });
+
+/** For a step that takes effect in the background, and so is over only once that work is done. */
+export const withBackgroundWork = (step) => ({
+  ...step,
+  async send(scene, request) {
+    const answer = await step.send(scene, request);
+    await scene.scheduler.drain();
+    return answer;
+  },
 });
 
 /** `changeOf` makes the request's body from its label. */
@@ -45,8 +57,8 @@ export const block = (by, user) => ({
 export const unblock = towardsUser("unblockUser", effect.unblock);
 export const mute = towardsUser("muteUser", effect.mute);
 export const unmute = towardsUser("unmuteUser", effect.unmute);
-export const like = towardsSubject("likePost", effect.like, rule.toLike);
-export const unlike = towardsSubject("unlikePost", effect.unlike);
+export const like = towardsPost("likePost", effect.like, rule.toLike);
+export const unlike = towardsPost("unlikePost", effect.unlike);
 export const edit = (by, words) => editSubject(by, (label) => ({ text: `${label} ${words}` }));
 export const rename = (by) => updateProfile(by, (name) => ({ name }));
 
@@ -67,10 +79,13 @@ export const ingestFollows = (followers, by) => ({
   },
 });
 
+/** No run lasts this long. */
+const POLL_SECONDS = 86_400;
+
 /** Its text is the label and `words`. `replyTo` and `quoteOf` are ids in the model. */
 export const post = (
   by,
-  { words = "#red", image = false, id, replyTo, quoteOf, visibility, inClub } = {},
+  { words = "#red", image = false, id, replyTo, quoteOf, visibility, inClub, poll } = {},
 ) => ({
   by,
   refusal(model) {
@@ -85,13 +100,21 @@ export const post = (
       request.postedAt = scene.cloud.clock.now;
       const links = { reply_to: scene.postIds[replyTo], quote_of: scene.postIds[quoteOf] };
       const audience = { visibility, group_id: inClub && scene.clubId };
-      return scene.call(by, "createPost", { body: { text, media_ids, ...audience, ...links } });
+      return scene.call(by, "createPost", {
+        body: {
+          text,
+          media_ids,
+          poll: poll && { ...poll, closes_in_seconds: POLL_SECONDS },
+          ...audience,
+          ...links,
+        },
+      });
     }
     const answer = await (image ? scene.withUpload(by, (mediaId) => create([mediaId])) : create());
-    scene.postIds[id ?? text] = answer.body?.post_id;
+    scene.postIds[id ?? text] = request.postId = answer.body?.post_id;
     return answer;
   },
-  apply(model, { label, startedAt, postedAt = startedAt }) {
+  apply(model, { label, startedAt, postedAt = startedAt, postId }) {
     const text = `${label} ${words}`;
     effect.publish(model, {
       id: id ?? text,
@@ -101,6 +124,7 @@ export const post = (
       visibility,
       group: inClub && model.club,
       media: image ? [SERVED] : [],
+      poll: poll && { ...poll, closesAt: createdAtOf(postId) + POLL_SECONDS * 1000 },
       replyTo: model.post(replyTo),
       quoteOf: model.post(quoteOf),
     });

@@ -3,13 +3,13 @@ import { toRepost } from "../../../scripts/model/refusals.ts";
 import { feed, NOT_FOUND, reactors, timeline } from "../observations.ts";
 import * as step from "../steps.ts";
 
-const repost = step.towardsSubject(
+const repost = step.towardsPost(
   "repostPost",
   (model, by, subject, { label, startedAt }) =>
     effect.repost(model, by, subject, { id: `${label} repost`, createdAt: startedAt }),
   toRepost,
 );
-const unrepost = step.towardsSubject("unrepostPost", effect.unrepost);
+const unrepost = step.towardsPost("unrepostPost", effect.unrepost);
 
 /** The other way to take a repost back: by its own id, like any post. */
 const deleteRepost = (by) => ({
