@@ -51,7 +51,7 @@ export interface FanfareSettings {
 
   /**
    * The kinds of like, as up to 12 emoji or short words. The first is a plain like.
-   * @default ["❤️", "👍", "🔥", "😂", "😮", "😢"]
+   * @default ["❤️","👍","🔥","😂","😮","😢"]
    */
   readonly reactions?: readonly string[];
 

@@ -44,7 +44,7 @@ it("lets that function only read, within its own concurrency and behind the web 
 });
 
 it.each([
-  ["/v1/public/*", ["limit", "cursor", "replies", "reposts", "country", "category"]],
+  ["/v1/public/*", ["limit", "cursor", "depth", "replies", "reposts", "country", "category"]],
   ["/p/*", undefined],
 ])("caches %s for at most 30 s by %j, and forwards no token or cookie", (path, parameters) => {
   const behaviour = edge.CacheBehaviors.find(({ PathPattern }) => PathPattern === path);
