@@ -32,6 +32,11 @@ export class StoredFormat {
     return this.migrated;
   }
 
+  /** The same as of the last read, at no cost. */
+  get wasMigrated(): boolean {
+    return this.migrated;
+  }
+
   private async read(): Promise<void> {
     const stored = await this.core.get<{ format: number; done: boolean }>(formatKey, "eventual");
     this.ahead = (stored?.format ?? 0) > DATA_FORMAT;

@@ -2,7 +2,7 @@
 // So corrections of older buckets rest in proportion to what they have written. A small stack never has to.
 
 /** The write units a second that a partition spends on them, on average. */
-export const UNITS_A_SECOND = { turns: 60, longBuckets: 40 };
+const UNITS_A_SECOND = { turns: 60, longBuckets: 40 };
 /** How much unused time can be saved up. */
 const BURST_MS = 10 * 60_000;
 const LONGEST_REST_MS = 60 * 60_000;

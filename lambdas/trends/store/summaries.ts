@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { randomToken } from "../../contract/ids.ts";
 import { chunkBySize, groupBy, inParallel } from "../../platform/batching.ts";
 import type { Context } from "../../platform/context.ts";
@@ -26,8 +27,9 @@ export interface SummaryAddress {
 interface SummaryItem extends Key, PackedSummary {
   /** The write id: random, new with every write, and the same in all its tiers. */
   readonly stamp: string;
-  /** How many 4 KB read blocks each of the summary's tiers takes. */
+  /** The most 4 KB read blocks that each of the summary's tiers takes. */
   readonly blocks: readonly number[];
+  readonly isDeflated?: boolean;
   readonly ttl: number;
 }
 
@@ -50,6 +52,20 @@ export function summaryKeyOf(ctx: Context, { partition, scope, bucket }: Summary
   });
 }
 
+const writeUnitsOf = ({ data }: PackedSummary): number =>
+  Math.ceil((data.length + KEY_BYTES) / WRITE_UNIT_BYTES);
+
+/** Deflates a tier if that saves a write unit. */
+function deflated(item: SummaryItem): SummaryItem {
+  if (writeUnitsOf(item) === 1) return item;
+  const smaller = { ...item, data: deflateRawSync(item.data, { level: 1 }), isDeflated: true };
+  return writeUnitsOf(smaller) < writeUnitsOf(item) ? smaller : item;
+}
+
+function summaryIn(item: SummaryItem): Summary {
+  return unpack(item.isDeflated ? { ...item, data: inflateRawSync(item.data) } : item);
+}
+
 /** Gathers summaries, packed, to write them in few calls. An empty summary removes the stored one. */
 export class SummaryWriter {
   private readonly items: SummaryItem[] = [];
@@ -70,8 +86,11 @@ export class SummaryWriter {
       blocks: packed.map(({ data }) => Math.ceil((data.length + KEY_BYTES) / BLOCK_BYTES)),
       ttl: bucketExpiry(address.bucket.start),
     };
-    this.items.push(...packed.map((each, tier) => ({ pk, sk: String(tier), ...each, ...shared })));
-    return total(packed, ({ data }) => Math.ceil((data.length + KEY_BYTES) / WRITE_UNIT_BYTES));
+    const plain = packed.map((each, tier) => ({ pk, sk: String(tier), ...each, ...shared }));
+    // Version 1 cannot inflate, and an upgrade from it may still roll back until the data is migrated.
+    const items = this.ctx.storedFormat.wasMigrated ? plain.map(deflated) : plain;
+    this.items.push(...items);
+    return total(items, writeUnitsOf);
   }
 
   async write(): Promise<void> {
@@ -139,13 +158,13 @@ export async function readSummaries(
   );
   const larger = await inParallel(batches, read);
   for (const item of larger.flat()) {
-    const summary = unpack(item);
+    const summary = summaryIn(item);
     summaries.set(item.pk, summary);
     // Only a roll-up reads with no limit, and it reads each summary once, so caching would not help it.
     if (Number.isFinite(budget)) ctx.unpackedSummaries.set(`${item.stamp}#${item.sk}`, summary);
   }
   for (const item of smallest) {
-    if (!summaries.has(item.pk)) summaries.set(item.pk, unpack(item));
+    if (!summaries.has(item.pk)) summaries.set(item.pk, summaryIn(item));
   }
   return summaries;
 }

@@ -28,7 +28,7 @@ import { randomLabels, randomPost } from "./traffic.ts";
 const POSTS = 150_000;
 const WEEK = trendLimits.windowMinutes;
 /** More than can have a turn in one run. */
-const FULL_MINUTES = 3;
+const FULL_MINUTES = 4;
 
 const revisionsOf = (posts: readonly PostChanged[]): StoredRevision[] =>
   posts.map(storedRevisionOf).filter((each) => !!each);
@@ -68,7 +68,7 @@ export async function fillBacklog(
   { postsAMinute, share }: { postsAMinute: number; share: number },
 ): Promise<PostChanged[]> {
   const minutes = Array.from({ length: trendLimits.keptMinutes }, (_, n) => end - 1 - n);
-  const next = Array.from({ length: FULL_MINUTES }, (_, n) => end - (n + 1) * 40 * 60);
+  const next = Array.from({ length: FULL_MINUTES }, (_, n) => end - WEEK - (n + 1) * 6 * 60);
   const deletions: PostChanged[] = [];
   for (const minute of next) {
     const posts = Array.from({ length: postsAMinute }, () =>
@@ -77,17 +77,17 @@ export async function fillBacklog(
     await addToLedgers(ctx, 0, 0, new Map([[minute, revisionsOf(posts)]]));
     deletions.push(...posts.slice(0, share * postsAMinute).map(deleted));
   }
-  const dirty = minutes.slice(2 * 60, WEEK).map((minute) => {
-    const since = minute + 60 + random.fraction() * (end - minute - 60);
-    return next.includes(minute)
-      ? { minute, changes: 0, firstPass: 1, since: timeOf(end - WEEK) }
-      : {
-          minute,
-          changes: 1 + random.below(0.9 * share * postsAMinute),
-          firstPass: random.below(300_000),
-          since: Math.round(timeOf(since)),
-        };
-  });
+  const others = minutes.slice(2 * 60, WEEK).map((minute) => ({
+    minute,
+    changes: 1 + random.below(0.9 * share * postsAMinute),
+    firstPass: random.below(300_000),
+    since: Math.round(timeOf(minute + 60 + random.fraction() * (end - minute - 60))),
+  }));
+  // They have waited longest, and once their deletions arrive they are also the most changed.
+  const dirty = [
+    ...next.map((minute) => ({ minute, changes: 0, firstPass: 1, since: timeOf(minute + 60) })),
+    ...others,
+  ];
   const occupancy = withOccupied({ from: 0, bits: "0" }, minutes);
   await saveBacklog(ctx, 0, { dirty, turns: 0, lastTurnAt: 0, emptyFrom: end, occupancy });
   return deletions;

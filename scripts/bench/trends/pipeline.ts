@@ -1,5 +1,6 @@
 import { DeleteMessageBatchCommand, ReceiveMessageCommand, SQSClient } from "@aws-sdk/client-sqs";
 import type { Context as Invocation } from "aws-lambda";
+import { DATA_FORMAT, formatKey } from "../../../lambdas/contract/data-format.ts";
 import type { PostChanged } from "../../../lambdas/contract/events.ts";
 import { routeKeyOf } from "../../../lambdas/contract/route.ts";
 import { routes } from "../../../lambdas/contract/routes.ts";
@@ -44,10 +45,14 @@ export class TrendPipeline {
   static async start(
     settings: Partial<Settings> = {},
     env: Record<string, string> = {},
+    { isMigrated = true } = {},
   ): Promise<TrendPipeline> {
     const aws = await startBareAws({ settings });
     Object.assign(process.env, aws.env, SILENCE, env);
-    return new TrendPipeline(aws, createTrendContext(createContext("background")), {
+    const ctx = createTrendContext(createContext("background"));
+    if (isMigrated) await ctx.core.put({ ...formatKey, format: DATA_FORMAT, done: true });
+    await ctx.storedFormat.isMigrated();
+    return new TrendPipeline(aws, ctx, {
       counter: (await import("../../../lambdas/handlers/trend-counter.ts")).handler as Handler,
       rollUp: (await import("../../../lambdas/handlers/trend-rollup.ts")).handler as Handler,
       api: (await import("../../../lambdas/handlers/trends-api.ts")).handler as Handler,

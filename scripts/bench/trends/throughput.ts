@@ -4,15 +4,9 @@ import { alignDown, timeOf } from "../../../lambdas/trends/counting/buckets.ts";
 import { GLOBAL, scopeOf, scopesOf } from "../../../lambdas/trends/counting/scopes.ts";
 import { total } from "../../../lambdas/trends/counting/summary.ts";
 import { isOld } from "../../../lambdas/trends/roll-up/backlog.ts";
-import { UNITS_A_SECOND } from "../../../lambdas/trends/roll-up/pacing.ts";
 import { readBacklog, saveBacklog } from "../../../lambdas/trends/store/backlog.ts";
 import { STANDING_LISTS } from "../../../lambdas/trends/store/lists.ts";
-import {
-  firstLongProgress,
-  readAllProgress,
-  readProgress,
-  saveProgress,
-} from "../../../lambdas/trends/store/progress.ts";
+import { firstLongProgress, readAllProgress, saveProgress } from "../../../lambdas/trends/store/progress.ts";
 import { Random } from "../../load/generator/random.ts";
 import { type Figure, percentile } from "../figures.ts";
 import { deleted } from "./changes.ts";
@@ -54,16 +48,6 @@ async function spendSavedTime({ ctx, now }: TrendPipeline): Promise<void> {
   });
 }
 
-/** One old minute's recount is followed by a rest that is longer than the run. These are its units that fall in the remainder. */
-async function unitsStillResting({ ctx, now }: TrendPipeline): Promise<number> {
-  const progress = await readProgress(ctx, 0);
-  const secondsTo = (time = now): number => Math.max(0, time - now) / 1000;
-  return (
-    UNITS_A_SECOND.turns * secondsTo(progress?.turnsRestUntil) +
-    UNITS_A_SECOND.longBuckets * secondsTo(progress?.longBuckets.restUntil)
-  );
-}
-
 /** Once the posts stop, the roll-up would recount the whole week. That is no part of the cost under load. */
 async function dropOldBacklog({ ctx, now }: TrendPipeline): Promise<void> {
   const backlog = await readBacklog(ctx, 0);
@@ -100,7 +84,6 @@ async function measureCounting(pipeline: TrendPipeline, random: Random, seconds:
   }
   const lag =
     pipeline.now - Date.parse((await pipeline.list({ ...CITY, ...customInterval(pipeline, 5) })).as_of);
-  const resting = await unitsStillResting(pipeline);
   await dropOldBacklog(pipeline);
   const drainingCpu = await cpuOf(() => pipeline.drain());
 
@@ -110,12 +93,8 @@ async function measureCounting(pipeline: TrendPipeline, random: Random, seconds:
     { name: "posts counted", value: posts },
     {
       name: "write units a post, all told",
-      value: (after.write_units - before.write_units - resting) / posts,
-      atMost: 1,
-    },
-    {
-      name: "  with old minutes' recounts not spread over their rest",
       value: (after.write_units - before.write_units) / posts,
+      atMost: 1,
     },
     { name: "  with one counter update per tag and scope", value: baseline / posts },
     { name: "read units a post", value: (after.read_units - before.read_units) / posts },

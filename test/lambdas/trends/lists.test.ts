@@ -262,6 +262,20 @@ describe("cost", () => {
     expect(await counts({ country: "DE" })).toEqual({});
   });
 
+  test("a large summary is deflated once the data is migrated, and reads the same", async () => {
+    const tags = Array.from({ length: 30 }, (_, n) => `t${n}`.padEnd(100, "x"));
+    await deliver(posts(2, tags));
+    const address = {
+      partition: 0,
+      scope: GLOBAL,
+      bucket: { size: 1, start: minuteOf(trends.pipeline.now) },
+    };
+    const { ctx } = trends.pipeline;
+    const { data } = await ctx.buckets.get({ pk: summaryKeyOf(ctx, address), sk: "0" }, "strong");
+    expect(data.length).toBeLessThan(1000);
+    expect(await counts()).toEqual(Object.fromEntries(tags.map((tag) => [tag, 2])));
+  });
+
   test("a batch is one write, and ticks stop once it is counted", async () => {
     const { pipeline } = trends;
     const batch = posts(20, ["a", "b", "c"], { country: "US", city: "austin", category: "tech" });

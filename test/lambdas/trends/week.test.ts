@@ -10,7 +10,7 @@ import { created, deleted, revised } from "../../../scripts/bench/trends/changes
 import { Random } from "../../../scripts/load/generator/random.ts";
 import { DAY, HOUR, iso, MINUTE, usePipeline } from "./support.ts";
 
-const trends = usePipeline({ trendListsInDemand: 1 });
+const trends = usePipeline({ trendListsInDemand: 1 }, {}, { isMigrated: false });
 const { posts, deliver, counts, order, usageOf } = trends;
 
 const WEEK = { window: "7d" };
