@@ -41,7 +41,7 @@ export function positionCodec(user: UserKey): CursorCodec<Position> {
 }
 
 /** A notification's `id` is a read mark. Most are bare positions, and any serves as a cursor. */
-export function markCodec(user: UserKey): Omit<CursorCodec<ReadMark>, "seal"> {
+export function markCodec(user: UserKey): Omit<CursorCodec<ReadMark>, "seal" | "unseal"> {
   const codec = cursorCodec(
     z.union([position, z.tuple([position, z.int().positive()])]),
     `notifications ${user}`,
