@@ -1,6 +1,6 @@
 import { maySeeGroup, membersOf, roleOf } from "./groups.ts";
 import { repliesTo } from "./lists.ts";
-import type { Group, Model, Post, Profile, User } from "./model.ts";
+import type { Group, Media, Model, Post, Profile, User } from "./model.ts";
 import { shownPoll } from "./polls.ts";
 import { reactionCountsOf, reactionOf } from "./reactions.ts";
 import { toReply } from "./refusals.ts";
@@ -15,6 +15,8 @@ import {
   SIGNED_OUT,
 } from "./visibility.ts";
 import { isMutedByWord } from "./words.ts";
+
+const NO_MEDIA: readonly Media[] = [];
 
 // A post, profile or group as one viewer must get it: those of the API's fields that the model knows, by the API's names.
 
@@ -86,7 +88,7 @@ function fieldsOf(model: Model, viewer: User, post: Post) {
     author: cardOf(model, post.author),
     text: post.text,
     custom: post.custom ?? null,
-    media: post.media ?? [],
+    media: post.media ?? NO_MEDIA,
     content_warning: post.contentWarning ?? null,
     link: shownLink(post),
     poll: shownPoll(model, viewer, post),

@@ -17,9 +17,11 @@ const release = documentOf("5788dbd");
 const TRENDS_RANK_BY_AUTHORS = "/v1/trending get query rank: default changed";
 const IDS_MAY_NAME_A_GROUP =
   "/v1/notifications get 200 application/json items items post_id: now allows pattern";
+/** No break: the pattern only admits more, such as `7d`, but the comparison cannot tell that. */
+const LONGER_WINDOWS = "/v1/trending get query window: now refuses pattern";
 const INTENDED = {
-  "5788dbd": [TRENDS_RANK_BY_AUTHORS],
-  "99daf10": [IDS_MAY_NAME_A_GROUP, TRENDS_RANK_BY_AUTHORS],
+  "5788dbd": [LONGER_WINDOWS, TRENDS_RANK_BY_AUTHORS],
+  "99daf10": [IDS_MAY_NAME_A_GROUP, LONGER_WINDOWS, TRENDS_RANK_BY_AUTHORS],
 };
 
 /** The breaks that a change to the release's document would make. */
