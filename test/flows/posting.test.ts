@@ -35,7 +35,7 @@ test("a post comes back as it was written, with its place in one form", async ()
     edited_at: null,
     like_count: 0,
   });
-  expect((await author.get(path)).body).toEqual(post);
+  expect((await author.get(path)).body).toEqual({ ...post, thread_muted: false });
   expect((await author.get(`${author.path}/posts`)).body).toEqual({ items: [post], next_cursor: null });
   expect((await publish(author, "newer")).post_id > post.post_id).toBe(true);
 });

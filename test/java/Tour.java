@@ -77,7 +77,7 @@ public class Tour {
     posts.likePost(postId, null);
     posts.createPost(new NewPost().text("Well done").replyTo(postId), null);
     seen.put("quote", posts.createPost(new NewPost().text("Look").quoteOf(postId), null));
-    seen.put("replies", eventually(() -> posts.listReplies(postId, null, null).getItems(), hasSize(1)));
+    seen.put("replies", eventually(() -> posts.listReplies(postId, null, null, null).getItems(), hasSize(1)));
 
     NotificationsApi inbox = new NotificationsApi(ann);
     List<Notification> all = eventually(() -> inbox.listNotifications(null, null).getItems(), hasSize(4));
@@ -108,7 +108,7 @@ public class Tour {
   }
 
   static String upload(PostsApi posts) throws Exception {
-    Upload upload = posts.createUpload(new UploadRequest().contentType(UploadRequest.ContentTypeEnum.GIF));
+    Upload upload = posts.createUpload(new UploadRequest().contentType(UploadRequest.ContentTypeEnum.IMAGE_GIF));
     MultipartBody.Builder form = new MultipartBody.Builder().setType(MultipartBody.FORM);
     upload.getUpload().getFields().forEach(form::addFormDataPart);
     form.addFormDataPart("file", "dot.gif", RequestBody.create(null, Base64.getDecoder().decode(GIF)));

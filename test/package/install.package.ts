@@ -132,6 +132,7 @@ describe.each(chosen)("installed from %s", (_name, source) => {
       cpSync(folder, join(bare.dir, name), { recursive: true });
       const script = `process.env.FANFARE_SETTINGS = "{}";
         process.env.FANFARE_SOCKET_API_URL = "http://127.0.0.1";
+        process.env.FANFARE_PUSH_APPLICATIONS = "{}";
         import("./${name}/index.mjs").then(({ handler }) => console.log(typeof handler))`;
       expect(await bare.run("node", "--eval", script), name).toBe("function\n");
     }
