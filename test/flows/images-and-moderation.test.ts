@@ -47,7 +47,7 @@ test("only the author's own finished uploads, of an allowed type and size, can b
 
   const object = { Bucket: stack.outputs.MediaBucketName, Key: upload.fields.key, ContentType: "image/png" };
   await s3().send(new PutObjectCommand({ ...object, Body: tooLarge }));
-  expect(await attach(media_id)).toContain(`from 1 to ${limits.imageBytes} bytes`);
+  expect(await attach(media_id)).toContain(`of at most ${limits.imageBytes} bytes`);
   expect(await textsAt(author, "/v1/feed")).toEqual([]);
 });
 
