@@ -253,7 +253,8 @@ test.each([
   expect((await stack.as("staff", { claims }).delete("/v1/admin/celebrity-threshold")).status).toBe(status);
 });
 
-test("a suspended user may read and erase, but make no other write", async () => {
+test("a suspended user may read, sign a device out and erase, but make no other write", async () => {
+  const exceptions = { searchPosts: "not_enabled", removeDevice: 204 };
   const [user, other] = await signUp(stack, 2);
   const target = { post: await publish(other, "hello"), group: await newGroupOf(other, "open") };
   await other.put("/v1/me", { handle: handleOf(other) });
@@ -261,7 +262,8 @@ test("a suspended user may read and erase, but make no other write", async () =>
   for (const [operation, route] of signedInRoutes) {
     if (route.access === "admin" || operation === "eraseMe") continue;
     const { status, body } = await send(user, route, other, target);
-    expect(body.code ?? status, operation).toBe(route.method === "GET" ? 200 : "account_suspended");
+    const usual = route.method === "GET" ? 200 : "account_suspended";
+    expect(body?.code ?? status, operation).toBe(exceptions[operation] ?? usual);
   }
   expect((await user.delete("/v1/me")).status).toBe(202);
 });
@@ -280,7 +282,17 @@ test("a token from before an erasure opens no route", async () => {
 });
 
 /** An undo works on a post that is gone, and a thread answers alike for any post. */
-const FOR_ANY_POST = ["unlikePost", "unrepostPost", "listReplies", "listAncestors"];
+const FOR_ANY_POST = [
+  "unlikePost",
+  "unrepostPost",
+  "unbookmarkPost",
+  "withdrawVote",
+  "unpinPost",
+  "undismissPost",
+  "unmuteThread",
+  "listReplies",
+  "listAncestors",
+];
 
 test("an unknown user, post or group is a 404", async () => {
   const admin = stack.as("moderator", { admin: true });

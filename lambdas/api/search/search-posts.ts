@@ -14,11 +14,12 @@ const RETRY_AFTER_SECONDS = 5;
 export const searchPosts = endpoint(
   routes.searchPosts,
   async (ctx: CacheContext & SearchContext, { caller, query: request }) => {
+    const viewer = await signInViewer(ctx, caller);
     if (!isGranted("searchUrl"))
       throw new Problem("not_enabled", "search: the stack was deployed without this prop");
     const query = parseQuery(request.q);
     try {
-      return { status: 200, body: await readSearch(ctx, await signInViewer(ctx, caller), query, request) };
+      return { status: 200, body: await readSearch(ctx, viewer, query, request) };
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
       throw new Problem("unavailable", "Search is unavailable just now; try again", RETRY_AFTER_SECONDS);
