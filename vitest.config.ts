@@ -22,6 +22,13 @@ const STACK_TESTS = [
   "test/lambdas/trends/http.test.ts",
   "test/readme.test.ts",
 ];
+/** Tests of handlers that play long stories. `npm run test:long` runs them. */
+const LONG_TESTS = [
+  "test/lambdas/feed/home/model.test.ts",
+  "test/lambdas/trends/{property,week}.test.ts",
+  "test/lambdas/engagement/notifications/{cases,crowding}.test.ts",
+  "test/lambdas/groups/{members,races}.test.ts",
+];
 /** The console's tests need a browser, and have a configuration of their own. */
 const BROWSER_TESTS = ["test/console/**"];
 
@@ -47,9 +54,10 @@ export default defineConfig({
           ...eachProject,
           name: "quick",
           include: ["test/**/*.test.ts"],
-          exclude: [...STACK_TESTS, ...BROWSER_TESTS],
+          exclude: [...STACK_TESTS, ...LONG_TESTS, ...BROWSER_TESTS],
         },
       },
+      { test: { ...eachProject, name: "long", include: LONG_TESTS } },
       { test: { ...eachProject, name: "stack", include: STACK_TESTS } },
     ],
   },
