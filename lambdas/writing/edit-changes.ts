@@ -3,6 +3,7 @@ import { groupOf } from "../contract/ids.ts";
 import type { RepeatedPoll } from "../contract/polls.ts";
 import { BLANK_POST, type PostEdit } from "../contract/posts.ts";
 import { isBlank } from "../contract/visible-text.ts";
+import { NOT_AN_IMAGE } from "../media/processing/refusal.ts";
 import { invalidMedia, secondVideo } from "../media/storage/clean-copies.ts";
 import { Problem } from "../platform/errors.ts";
 import { attachedIdsOf, attachmentsOf } from "../posts/store/attachments.ts";
@@ -109,7 +110,7 @@ export function mediaChangesOf(
   const [video, second] = ids.filter((_, n) => images[n]?.video);
   const linkImage = { ...post, ...content }.link?.mediaId;
   if (linkImage && [video, second].includes(linkImage))
-    throw invalidMedia("link.media_id", linkImage, "is not a JPEG, PNG, WebP or GIF");
+    throw invalidMedia("link.media_id", linkImage, NOT_AN_IMAGE);
   if (second) throw secondVideo("media_ids", second);
   const unchanged = isSameValue(
     images,
